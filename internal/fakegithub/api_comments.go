@@ -1,0 +1,73 @@
+package fakegithub
+
+import (
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/google/go-github/v62/github"
+)
+
+var reactionContents = []string{"+1", "-1", "laugh", "confused", "heart", "hooray", "rocket", "eyes"}
+
+func listComments(c *call, i *Issue) response {
+	return replyPage(c, i.comments(), c.repo.commentPayload)
+}
+
+func createComment(c *call, i *Issue) response {
+	return withCommentBody(c, func(body string) response {
+		return reply(http.StatusCreated, c.repo.commentPayload(i.addComment(body, c.deed())))
+	})
+}
+
+func editComment(c *call, comment *Comment) response {
+	if !c.mayChange(comment) {
+		return refuse(http.StatusForbidden, notAccessible)
+	}
+	return withCommentBody(c, func(body string) response {
+		comment.Body, comment.UpdatedAt = body, c.repo.server.tick()
+		c.repo.issues[comment.Number-1].touch(comment.UpdatedAt)
+		return reply(http.StatusOK, c.repo.commentPayload(comment))
+	})
+}
+
+func deleteComment(c *call, comment *Comment) response {
+	if !c.mayChange(comment) {
+		return refuse(http.StatusForbidden, notAccessible)
+	}
+	c.repo.comments = filter(c.repo.comments, func(other *Comment) bool { return other != comment })
+	return response{status: http.StatusNoContent, header: http.Header{}}
+}
+
+func addReaction(c *call, comment *Comment) response {
+	in, ok := decode[struct{ Content string }](c)
+	if !ok {
+		return badJSON()
+	}
+	if !slices.Contains(reactionContents, in.Content) {
+		return invalidField("Reaction", "content")
+	}
+	status := http.StatusOK
+	if reaction := (Reaction{c.who.Login, in.Content}); !slices.Contains(comment.Reactions, reaction) {
+		comment.Reactions = append(comment.Reactions, reaction)
+		status = http.StatusCreated
+	}
+	return reply(status, github.Reaction{User: UserPayload(c.who.Login), Content: &in.Content})
+}
+
+func (c *call) mayChange(comment *Comment) bool {
+	return !c.repo.settings.NoForeignEdits || comment.Author == c.who.Login
+}
+
+func withCommentBody(c *call, handle func(body string) response) response {
+	in, ok := decode[struct{ Body string }](c)
+	switch {
+	case !ok:
+		return badJSON()
+	case strings.TrimSpace(in.Body) == "":
+		return validationFailed(fieldError{Resource: "IssueComment", Field: "body", Code: "custom", Message: "body cannot be blank"})
+	case longerThan(maxBody, in.Body):
+		return tooLong("IssueComment", "body", maxBody)
+	}
+	return handle(in.Body)
+}

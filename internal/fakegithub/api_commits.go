@@ -1,0 +1,112 @@
+package fakegithub
+
+import (
+	"cmp"
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/google/go-github/v62/github"
+)
+
+// maxCommits is where GitHub cuts a pull request's commits and an unpaged comparison.
+const maxCommits = 250
+
+func listCommits(c *call) response {
+	args := []string{"rev-list"}
+	if since := c.query.Get("since"); since != "" {
+		args = append(args, "--since="+since)
+	}
+	out, err := c.repo.tryGit(append(args, "--end-of-options", cmp.Or(c.query.Get("sha"), c.repo.DefaultBranch), "--")...)
+	if err != nil {
+		return notFound()
+	}
+	return replyCommits(c, strings.Fields(out))
+}
+
+func listPullCommits(c *call, p *Pull) response {
+	return replyCommits(c, p.commits[:min(len(p.commits), maxCommits)])
+}
+
+// replyCommits reads only the commits of the requested page.
+func replyCommits(c *call, shas []string) response {
+	commits := c.repo.commitsNamed(cut(shas, c.page())...)
+	return c.withLinks(reply(http.StatusOK, mapSlice(commits, commitPayload)), len(shas))
+}
+
+// listPullsOfCommit errs on the generous side: any open or merged pull request
+// that holds the commit is listed, so a client has to filter.
+func listPullsOfCommit(c *call) response {
+	r := c.repo
+	if r.settings.CommitPullsLag > 0 {
+		r.settings.CommitPullsLag--
+		return replyPage(c, nil, (*Pull).listPayload)
+	}
+	holding := func(sha string) []*Pull {
+		return filter(r.pulls, func(p *Pull) bool {
+			return slices.Contains(p.landed, sha) || (p.isOpen() || p.isMerged()) && slices.Contains(p.commits, sha)
+		})
+	}
+	pulls := holding(c.args[0])
+	if len(pulls) == 0 {
+		sha, err := r.tryGit("rev-parse", "--verify", "--end-of-options", c.args[0]+"^{commit}")
+		if err != nil {
+			return unprocessable("No commit found for SHA: " + c.args[0])
+		}
+		pulls = holding(sha)
+	}
+	return replyPage(c, pulls, (*Pull).listPayload)
+}
+
+func compareCommits(c *call) response {
+	r, base, head := c.repo, c.args[0], c.args[1]
+	both, err := r.tryGit("rev-list", "--left-right", "--reverse", "--topo-order", "--end-of-options", base+"..."+head, "--")
+	if err != nil {
+		return notFound()
+	}
+	mergeBase, err := r.tryGit("merge-base", "--end-of-options", base, head)
+	if err != nil {
+		return refuse(http.StatusNotFound, fmt.Sprintf("No common ancestor between %s and %s.", base, head))
+	}
+	var ahead []string
+	behind := 0
+	for _, line := range strings.Fields(both) {
+		if sha, isAhead := strings.CutPrefix(line, ">"); isAhead {
+			ahead = append(ahead, sha)
+		} else {
+			behind++
+		}
+	}
+
+	shown := ahead[max(0, len(ahead)-maxCommits):]
+	paged := c.query.Has("page") || c.query.Has("per_page")
+	if paged {
+		shown = cut(ahead, c.page())
+	}
+	commits := mapSlice(r.commitsNamed(append([]string{mergeBase}, shown...)...), commitPayload)
+	res := reply(http.StatusOK, github.CommitsComparison{
+		Status:          new(comparisonStatus(len(ahead), behind)),
+		AheadBy:         new(len(ahead)),
+		BehindBy:        &behind,
+		TotalCommits:    new(len(ahead)),
+		MergeBaseCommit: commits[0],
+		Commits:         commits[1:],
+	})
+	if paged {
+		return c.withLinks(res, len(ahead))
+	}
+	return res
+}
+
+func comparisonStatus(ahead, behind int) string {
+	switch {
+	case ahead > 0 && behind > 0:
+		return "diverged"
+	case ahead > 0:
+		return "ahead"
+	case behind > 0:
+		return "behind"
+	}
+	return "identical"
+}
