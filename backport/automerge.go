@@ -1,0 +1,69 @@
+package backport
+
+import (
+	"context"
+	"fmt"
+	"slices"
+)
+
+func (r *run) enableAutoMerge(ctx context.Context, j *job, e *extras) error {
+	if r.Settings.AutoMerge == "" || r.Settings.Draft || !e.makeup.exact() ||
+		e.backport.Draft || e.backport.AutoMerge || e.removed(eventAutoMergeStopped, "") {
+		return nil
+	}
+	if err := r.checkAsker(ctx, j); err != nil {
+		return err
+	}
+	merge := AutoMerge{Method: r.Settings.AutoMerge}
+	if merge.Method == squash {
+		commits := e.commits
+		if commits == nil {
+			var err error
+			if commits, err = r.GitHub.PullCommits(ctx, e.backport); err != nil {
+				return err
+			}
+		}
+		merge.Headline, merge.Body = squashHeadline(e.backport.Title, e.backport.Number), squashBody(commits)
+	}
+	return r.GitHub.EnableAutoMerge(ctx, e.backport, merge)
+}
+
+// checkAsker keeps the triage role, which can set labels and milestones, from changing a release
+// with no writer involved. What was set before the merge was there for whoever merged to see.
+func (r *run) checkAsker(ctx context.Context, j *job) error {
+	if j.Ask.Anew { // a writer asked in person
+		return nil
+	}
+	events, err := r.events()
+	if err != nil {
+		return err
+	}
+	request, late := r.lastRequest(j, events)
+	if !late || request.Actor.Bot {
+		return nil
+	}
+	if request.Actor.Login != "" {
+		if writer, err := r.GitHub.CanWrite(ctx, r.pull.Repo, request.Actor.Login); writer || err != nil {
+			return err
+		}
+	}
+	return refuse(CauseRefused, fmt.Sprintf("%s, who has no write access, asked for it after the merge. Review and merge it by hand", request.Actor.Login))
+}
+
+// lastRequest finds the label or milestone behind a job, and whether it was set after the merge.
+func (r *run) lastRequest(j *job, events []Event) (request Event, late bool) {
+	asks := func(event Event) bool {
+		return r.Settings.asksFor(event, j.Target) && (event.Kind == EventMilestoned) == (j.Source == sourceMilestone)
+	}
+	if asks(r.event) && !r.event.At.IsZero() { // GitHub's list may not have it yet
+		return r.event, true
+	}
+	merge := slices.IndexFunc(events, func(event Event) bool { return event.Kind == eventMerged })
+	for i, event := range slices.Backward(events) {
+		if asks(event) {
+			// Times have whole seconds, so the order decides a tie.
+			return event, i > merge && !event.At.Before(r.pull.MergedAt)
+		}
+	}
+	return Event{}, false
+}

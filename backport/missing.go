@@ -1,0 +1,187 @@
+package backport
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/org/backport-action/internal/markdown"
+)
+
+// maxLookups bounds the API calls of one search, since the default token has 1,000 an hour.
+const maxLookups = 40
+
+// missing is what the base gained since the target left it, as far as the search has looked into it.
+// A position counts back along the base's first-parent line, from just before the original.
+type missing struct {
+	*Pipeline
+	divergence
+	repo      Repo // the target's
+	edits     [][]Edit
+	positions map[Hash]int
+	ownByPath map[string][]step // the target's commits, by the files that they touch
+
+	units   map[int]*unit // nil for what the target has
+	lookups int
+	touched map[fileOf]touches
+}
+
+// A unit is a whole pull request, or a lone commit if its pull has no Number.
+type unit struct {
+	landing
+	newest     int // the position of its last commit
+	prefetched bool
+}
+
+func (u *unit) earlier() Earlier {
+	if u.pull.Number == 0 {
+		return Earlier{Commit: u.after.Hash, Title: markdown.Shorten(u.after.Subject(), 100)}
+	}
+	return Earlier{Number: u.pull.Number, Title: markdown.Shorten(u.pull.Title, 100)}
+}
+
+func (p *Pipeline) findMissing(ctx context.Context, j *job, l landing) (*missing, error) {
+	d, err := p.diverge(ctx, l, j.repo, j.Tip)
+	if err != nil {
+		return nil, err
+	}
+	edits, err := p.Git.Edits(ctx, changesOf(slices.Concat(d.base, d.own))...)
+	if err != nil {
+		return nil, err
+	}
+	m := &missing{
+		Pipeline: p, divergence: d, repo: j.repo, edits: edits[:len(d.base)],
+		positions: map[Hash]int{}, ownByPath: map[string][]step{}, units: map[int]*unit{}, touched: map[fileOf]touches{},
+	}
+	for i, s := range d.base {
+		m.positions[s.commit.Hash] = i
+	}
+	for i, s := range d.own {
+		paths := joinPaths(edits[len(d.base)+i])
+		m.ownByPath[paths] = append(m.ownByPath[paths], s)
+	}
+	return m, nil
+}
+
+// unitAt returns the unit that a commit belongs to, or nil if the target has it.
+func (m *missing) unitAt(ctx context.Context, position int) (*unit, error) {
+	if u, known := m.units[position]; known {
+		return u, nil
+	}
+	// Most of what the target has can be told from the commit alone, which costs no API call.
+	commit := m.base[position].commit
+	alone := m.landingOf(Pull{Repo: m.base[position].change.Repo, MergeCommit: commit.Hash}, []Commit{commit})
+	guess := alone
+	_, _ = fmt.Sscanf(lastNumber(commit.Subject()), "#%d", &guess.pull.Number) // stays 0 without one
+	m.units[position] = nil
+	if has, err := m.targetHas(ctx, guess); has || err != nil {
+		return nil, err
+	}
+
+	u, err := m.lookUp(ctx, position)
+	if err != nil {
+		return nil, err
+	}
+	if u == nil {
+		m.units[position] = &unit{landing: alone, newest: position}
+		return m.units[position], nil
+	}
+	first, last := u.newest, max(m.start(u)-1, position)
+	has, err := m.targetHas(ctx, u.landing)
+	if has {
+		u = nil
+	}
+	for i := first; i <= last; i++ {
+		m.units[i] = u
+	}
+	return u, err
+}
+
+// lookUp asks GitHub which pull request landed the commit at position. It returns nil if none did.
+func (m *missing) lookUp(ctx context.Context, position int) (*unit, error) {
+	if m.lookups++; m.lookups > maxLookups {
+		return nil, errSearchExhausted
+	}
+	s := m.base[position]
+	pulls, err := m.GitHub.PullsWith(ctx, s.change.Repo, s.commit.Hash)
+	if err != nil {
+		return nil, err
+	}
+	var nearest *unit
+	for _, pull := range pulls {
+		if at, onLine := m.positions[pull.MergeCommit]; pull.Merged() && onLine && at <= position && (nearest == nil || at > nearest.newest) {
+			nearest = &unit{landing: landing{pull: pull}, newest: at}
+		}
+	}
+	if nearest == nil {
+		return nil, nil
+	}
+	pull, err := m.GitHub.Pull(ctx, s.change.Repo, nearest.pull.Number)
+	if err != nil || pull.Commits > maxCommits {
+		return nil, err
+	}
+	nearest.landing, err = m.findLanding(ctx, pull)
+	if CauseOf(err) == CauseRefused || err == nil && m.start(nearest) <= position {
+		return nil, nil
+	}
+	return nearest, err
+}
+
+// start is the position of the commit before a unit.
+func (m *missing) start(u *unit) int {
+	if position, ok := m.positions[u.before.Hash]; ok {
+		return position
+	}
+	return len(m.base)
+}
+
+// targetHas looks for our trailer, a cherry-pick line, the number in a subject or the same patch, and for a revert.
+func (m *missing) targetHas(ctx context.Context, l landing) (bool, error) {
+	samePatch, err := m.samePatch(ctx, l)
+	number := fmt.Sprintf("(#%d)", l.pull.Number)
+	return newTrace(l.pull, commitsOf(l.steps), m.repo).follow(commitsOf(m.own), func(commit Commit) bool {
+		subject := commit.Subject()
+		// Another repository has numbers of its own.
+		return samePatch[commit.Hash] || strings.Contains(subject, number) &&
+			(m.repo.Is(l.pull.Repo) || strings.Contains(subject, l.after.Subject()))
+	}).holder() != nil, err
+}
+
+// samePatch returns the target's commits that repeat a landing, whole or commit by commit.
+func (m *missing) samePatch(ctx context.Context, l landing) (map[Hash]bool, error) {
+	copies := map[Hash]bool{}
+	for _, changes := range [][]Change{{l.change()}, changesOf(l.steps)} {
+		edits, err := m.Git.Edits(ctx, changes...)
+		if err != nil {
+			return nil, err
+		}
+		var lookalikes []step
+		for _, files := range edits {
+			lookalikes = append(lookalikes, m.ownByPath[joinPaths(files)]...)
+		}
+		if len(lookalikes) < len(changes) {
+			continue
+		}
+		ids, err := m.Git.PatchIDs(ctx, append(changesOf(lookalikes), changes...)...)
+		if err != nil {
+			return nil, err
+		}
+		have, want := ids[:len(lookalikes)], ids[len(lookalikes):]
+		if slices.ContainsFunc(want, func(id string) bool { return !slices.Contains(have, id) }) {
+			continue
+		}
+		for i, id := range have {
+			copies[lookalikes[i].commit.Hash] = copies[lookalikes[i].commit.Hash] || slices.Contains(want, id)
+		}
+	}
+	return copies, nil
+}
+
+func joinPaths(edits []Edit) string {
+	var paths strings.Builder
+	for _, edit := range edits {
+		paths.WriteString(edit.Path + "\x00")
+	}
+	return paths.String()
+}

@@ -1,0 +1,94 @@
+package backport
+
+import "slices"
+
+// A Batch holds the requests for one pull request.
+type Batch struct {
+	Pull     Pull // only Number is set if it could not be read, and then each request has Err
+	Via      Via
+	Requests []Request
+	// Event is what started the run. Its Actor is whoever asked; only a label or milestone has a Kind,
+	// and it has a time only if it was set after the merge.
+	Event Event
+}
+
+// A Request asks that a pull request reach one target.
+type Request struct {
+	Target Target
+	Tip    Hash // of the target, when the request was made
+	Source Source
+	Ask    Ask
+	// Disable takes the request back.
+	Disable bool
+	// Settled means that the recorded result is known to hold, so nothing needs looking up.
+	Settled bool
+	// Err is why the request cannot be carried out.
+	Err error
+}
+
+// A Source is what named a target. The values are stored in status comments.
+type Source string
+
+const (
+	sourceHand      Source = "hand"
+	sourceLabel     Source = "label"
+	sourceMilestone Source = "milestone"
+)
+
+// Via is the way by which a batch arrived.
+type Via int
+
+// The ways of asking.
+const (
+	ViaEvent    Via = iota // a merge, label or milestone
+	ViaSweep               // the schedule
+	ViaInput               // the pr input, on an event that no person started for it
+	ViaDispatch            // "Run workflow" or the command line
+	ViaCommand             // a comment
+)
+
+func (v Via) personal() bool  { return v == ViaDispatch || v == ViaCommand }
+func (v Via) automatic() bool { return v == ViaEvent || v == ViaSweep }
+
+// An Ask holds the wishes that came with a request. They outlive the run while the request is unfinished.
+type Ask struct {
+	Now               bool `json:"now,omitempty"` // do not wait for the soak
+	WithPrerequisites bool `json:"withPrerequisites,omitempty"`
+
+	// The pipeline sets the rest.
+
+	Empty bool   `json:"empty,omitempty"` // one empty commit instead of the pick
+	Anew  bool   `json:"anew,omitempty"`  // a closed or reverted backport does not stop it
+	By    string `json:"by,omitempty"`    // the login of whoever asked
+}
+
+// Withdrawn returns the recorded targets to forget: they lived on a label or milestone that is gone.
+func (b Batch) Withdrawn(record Record) []Target {
+	// Only these batches hold all of a pull request's own targets, and only if they could be looked up.
+	if !b.Via.automatic() || slices.ContainsFunc(b.Requests, func(r Request) bool { return r.Err != nil && !namesNothing(CauseOf(r.Err)) }) {
+		return nil
+	}
+	var withdrawn []Target
+	for _, result := range record {
+		requested := slices.ContainsFunc(b.Requests, func(r Request) bool { return r.Target.Is(result.Target) })
+		// A glob that could not be looked up gives way to its branches.
+		if !requested && (!result.remembered() && result.unfinished() || b.Via == ViaSweep && result.Stuck()) {
+			withdrawn = append(withdrawn, result.Target)
+		}
+	}
+	return withdrawn
+}
+
+func namesNothing(cause Cause) bool { return cause == causeNoBranch || cause == causeNoRepo }
+
+// Failing returns the batch with err on each request, and with one request at least.
+func (b Batch) Failing(err error) Batch {
+	b.Requests = slices.Clone(b.Requests)
+	if len(b.Requests) == 0 {
+		b.Requests = []Request{{}}
+	}
+	for i := range b.Requests {
+		b.Requests[i].Err, b.Requests[i].Settled = err, false
+	}
+	return b
+}

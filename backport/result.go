@@ -1,0 +1,99 @@
+package backport
+
+import "slices"
+
+// A Status is how a request ended.
+type Status string
+
+// The statuses.
+const (
+	StatusCreated  Status = "created"
+	StatusClean    Status = "clean"
+	StatusExists   Status = "exists"
+	StatusPresent  Status = "present"
+	StatusWaiting  Status = "waiting"
+	StatusSkipped  Status = "skipped"
+	StatusConflict Status = "conflict"
+	StatusFailed   Status = "failed"
+)
+
+// A Result is the state that a request was brought to. Its JSON form is stored in status comments,
+// so fields may be added but never renamed.
+type Result struct {
+	Pull   int    `json:"-"`
+	Target Target `json:"target"`
+	Status Status `json:"status"`
+	Cause  Cause  `json:"cause,omitempty"`
+	// Reason is one line of sentences, with other people's text in code spans.
+	Reason string `json:"reason,omitempty"`
+
+	// Number and URL are those of the backport; Branch is its head, or would be.
+	Number int    `json:"number,omitempty"`
+	URL    string `json:"url,omitempty"`
+	Branch string `json:"branch,omitempty"`
+
+	Conflict *Conflict `json:"conflict,omitempty"`
+	// Prerequisites are proven, oldest first: still needed after a conflict, else included.
+	Prerequisites []Earlier `json:"prerequisites,omitempty"`
+
+	Source Source `json:"source,omitempty"`
+	Ask    Ask    `json:"ask,omitzero"`
+	// Undone names the extras that a later run should try again.
+	Undone []string `json:"undone,omitempty"`
+
+	Warnings []string `json:"-"`
+	// Mistyped means that the result is an answer to give, and nothing to remember.
+	Mistyped bool `json:"-"`
+	// Known means that an earlier run has reported the same problem.
+	Known bool `json:"-"`
+}
+
+// Stuck reports whether the target failed, or conflicts without a draft.
+func (r Result) Stuck() bool {
+	return r.Status == StatusFailed || r.Status == StatusConflict && (r.Conflict == nil || !r.Conflict.Drafted)
+}
+
+// NeedsPerson reports whether nothing more will happen until someone acts.
+func (r Result) NeedsPerson() bool {
+	return r.Status == StatusFailed || r.Status == StatusConflict
+}
+
+// Pending reports whether the request waits for something that only the sweep will notice.
+func (r Result) Pending() bool {
+	return r.Status == StatusWaiting && !r.Preview()
+}
+
+// Preview reports whether the request waits for the original to be merged.
+func (r Result) Preview() bool {
+	return r.Status == StatusWaiting && r.Cause == causeUnmerged
+}
+
+// AtWork reports whether a person has commits on the backport's branch, and no pull request yet.
+func (r Result) AtWork() bool { return r.Status == StatusWaiting && r.Cause == causeBranchTaken }
+
+// Disabled reports whether a person took the request back.
+func (r Result) Disabled() bool { return r.Cause == causeDisabled }
+
+// SameProblem reports whether r needs a person for the reason that earlier did.
+func (r Result) SameProblem(earlier Result) bool {
+	return r.NeedsPerson() && r.Status == earlier.Status && r.Cause == earlier.Cause && r.Number == earlier.Number
+}
+
+func (r Result) unfinished() bool { return r.Stuck() || r.Status == StatusWaiting }
+
+// remembered reports whether the sweep retries the target even though no label names it.
+func (r Result) remembered() bool {
+	mistypedLabel := r.Source == sourceLabel && namesNothing(r.Cause)
+	return r.Target.Branch != "" && !mistypedLabel && (r.Stuck() || r.AtWork())
+}
+
+// A Record is what earlier runs found for one pull request: a result for each target.
+type Record []Result
+
+// Find returns the result for a target, or the zero Result.
+func (r Record) Find(target Target) Result {
+	if i := slices.IndexFunc(r, func(result Result) bool { return result.Target.Is(target) }); i >= 0 {
+		return r[i]
+	}
+	return Result{}
+}

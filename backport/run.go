@@ -1,0 +1,136 @@
+package backport
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"sync"
+)
+
+// A run is the work on one batch.
+type run struct {
+	*Pipeline
+	pull   Pull
+	via    Via
+	event  Event
+	record Record
+	jobs   []*job
+
+	// What the targets share is looked up once, when first needed.
+	fetch       func() error
+	landing     func() (landing, error)
+	forkPoint   func() (Hash, error)
+	baseRevert  func() (*Commit, error)
+	reviewers   func() ([]User, error)
+	events      func() ([]Event, error)
+	baseVersion map[Hash]string
+}
+
+// A job is one request on its way. It is done once its result has a status.
+type job struct {
+	Request
+	repo    Repo   // the target's
+	earlier Result // from the record
+	result  Result
+
+	backports []Pull // newest first
+	progress  Progress
+	surveyed  bool
+	work      work
+}
+
+func (p *Pipeline) newRun(ctx context.Context, batch Batch, record Record) *run {
+	r := &run{Pipeline: p, pull: batch.Pull, via: batch.Via, event: batch.Event, record: record, baseVersion: map[Hash]string{}}
+	for _, request := range batch.Requests {
+		j := &job{Request: request, repo: request.Target.In(p.Settings.Repo), earlier: record.Find(request.Target)}
+		j.Ask = r.completeAsk(j)
+		j.result = Result{Pull: r.pull.Number, Target: j.Target, Source: j.Source, Ask: j.Ask}
+		if i := slices.IndexFunc(r.jobs, func(other *job) bool { return j.Target.Branch != "" && other.Target.Is(j.Target) }); i >= 0 {
+			r.jobs[i] = j
+		} else {
+			r.jobs = append(r.jobs, j)
+		}
+	}
+	if len(r.jobs) > maxTargets {
+		r.jobs = []*job{{result: Result{Pull: r.pull.Number}, Request: Request{
+			Err: r.overLimit(fmt.Sprintf("%d targets, and the limit is %d. Ask for fewer at a time", len(r.jobs), maxTargets)),
+		}}}
+	}
+
+	r.fetch = sync.OnceValue(func() error { return r.fetchLanding(ctx, r.pull, r.tips(r.pull.Repo)...) })
+	r.landing = sync.OnceValues(func() (landing, error) {
+		if err := r.fetch(); err != nil {
+			return landing{}, fmt.Errorf("cannot fetch the commits: %w", err)
+		}
+		return r.findLanding(ctx, r.pull)
+	})
+	r.forkPoint = sync.OnceValues(func() (Hash, error) { return r.GitHub.MergeBase(ctx, r.pull) })
+	r.baseRevert = sync.OnceValues(func() (*Commit, error) { return r.findBaseRevert(ctx) })
+	r.reviewers = sync.OnceValues(func() ([]User, error) { return r.GitHub.Reviewers(ctx, r.pull) })
+	r.events = sync.OnceValues(func() ([]Event, error) { return r.GitHub.Events(ctx, r.pull) })
+	return r
+}
+
+// completeAsk lets a merge or a sweep carry on with the wishes of whoever asked before.
+func (r *run) completeAsk(j *job) Ask {
+	ask := j.Ask
+	if r.via.automatic() && j.earlier.unfinished() {
+		ask = j.earlier.Ask
+	}
+	ask.Empty = ask.Empty || r.Settings.EmptyCommit
+	ask.Anew = ask.Anew || r.via.personal()
+	if asker := r.event.Actor; !asker.Bot && (!r.via.automatic() || r.Settings.asksFor(r.event, j.Target)) {
+		ask.By = asker.Login
+	}
+	return ask
+}
+
+// each takes every unfinished job through a stage.
+func (r *run) each(ctx context.Context, stage func(context.Context, *job) error) {
+	for _, j := range r.unfinished() {
+		j.failOn(stage(ctx, j))
+	}
+}
+
+func (r *run) unfinished() []*job {
+	return slices.DeleteFunc(slices.Clone(r.jobs), func(j *job) bool { return j.result.Status != "" })
+}
+
+// tips returns those of the targets in repo.
+func (r *run) tips(repo Repo) []Hash {
+	var tips []Hash
+	for _, j := range r.jobs {
+		if j.repo.Is(repo) && j.Tip != "" && !j.Disable && !j.Settled {
+			tips = append(tips, j.Tip)
+		}
+	}
+	return tips
+}
+
+func (r *run) say(j *job, message string) {
+	r.Progress(fmt.Sprintf("#%d to %s: %s", r.pull.Number, j.Target, message))
+}
+
+func (j *job) finish(status Status, cause Cause, reason string) {
+	j.result.Status, j.result.Cause, j.result.Reason = status, cause, reason
+}
+
+func (j *job) failOn(err error) {
+	if err == nil {
+		return
+	}
+	j.finish(StatusFailed, CauseOf(err), Explain(err))
+	j.result.Conflict, j.result.Prerequisites = nil, nil
+	j.result.Mistyped = j.result.Mistyped || CauseOf(err) == causeMistake
+	if !j.surveyed && !j.result.Mistyped { // an outage must not make us forget a backport
+		j.result.Number, j.result.URL, j.result.Undone = j.earlier.Number, j.earlier.URL, j.earlier.Undone
+	}
+}
+
+func (j *job) warn(what string, err error) {
+	j.result.Warnings = append(j.result.Warnings, Explain(fmt.Errorf("%s: %w", what, err)))
+}
+
+func (j *job) link(backport Pull) {
+	j.result.Number, j.result.URL, j.result.Branch = backport.Number, backport.URL, backport.Head.Name
+}

@@ -1,0 +1,53 @@
+package backport
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// A version is the release number in the name of a branch or milestone.
+type version struct {
+	numbers []string // as written: the 09 of 24.09 is part of a branch's name
+	suffix  string   // such as "-rc1"
+}
+
+var (
+	dottedVersion = regexp.MustCompile(`\d+(\.\d+)+`)
+	looseVersion  = regexp.MustCompile(`\d+([_-]\d+)*`)
+	digits        = regexp.MustCompile(`\d+`)
+)
+
+func parseVersion(name string) version {
+	at := dottedVersion.FindStringIndex(name)
+	if at == nil {
+		at = looseVersion.FindStringIndex(name)
+	}
+	if at == nil {
+		return version{}
+	}
+	return version{digits.FindAllString(name[at[0]:at[1]], -1), name[at[1]:]}
+}
+
+func (v version) known() bool { return len(v.numbers) > 0 }
+
+// compare puts names without a version first, and a pre-release before its release.
+func (v version) compare(other version) int {
+	if order := slices.CompareFunc(v.numbers, other.numbers, compareNumbers); order != 0 {
+		return order
+	}
+	if v.suffix == "" || other.suffix == "" {
+		return cmp.Compare(len(other.suffix), len(v.suffix))
+	}
+	return cmp.Compare(v.suffix, other.suffix)
+}
+
+func compareNumbers(a, b string) int {
+	a, b = strings.TrimLeft(a, "0"), strings.TrimLeft(b, "0")
+	return cmp.Or(cmp.Compare(len(a), len(b)), cmp.Compare(a, b))
+}
+
+func compareVersions(a, b string) int {
+	return cmp.Or(parseVersion(a).compare(parseVersion(b)), cmp.Compare(a, b))
+}
