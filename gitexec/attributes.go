@@ -1,0 +1,80 @@
+package gitexec
+
+import (
+	"bytes"
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"maps"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+
+	"github.com/org/backport-action/backport"
+)
+
+const attributesName = ".gitattributes"
+
+// attributeFiles are a tree's .gitattributes files, by path. Git merges by those of the work tree,
+// so they are all that we ever check out.
+type attributeFiles map[string]backport.Entry
+
+func (a attributeFiles) entries() []backport.Entry { return slices.Collect(maps.Values(a)) }
+
+func isAttributes(file string) bool { return path.Base(file) == attributesName }
+
+// scanTree returns a tree's entries for some paths, and notes its attribute files on the way.
+func (r *Repository) scanTree(ctx context.Context, tree backport.Hash, paths map[string]bool) (map[string]backport.Entry, error) {
+	entries, err := r.listTree(ctx, func(file []byte) bool {
+		return paths[string(file)] || bytes.HasSuffix(file, []byte(attributesName))
+	}, "-r", string(tree))
+	if err != nil {
+		return nil, err
+	}
+	found := attributeFiles{}
+	for file, entry := range entries {
+		// Git ignores one that is a symbolic link, and would never check out a path with "..".
+		if isAttributes(file) && isRegular(entry) && filepath.IsLocal(file) {
+			found[file] = entry
+		}
+	}
+	r.attributes[tree] = found
+	return entries, nil
+}
+
+// workTreeFor returns a folder that holds the tree's attribute files. Trees with the same ones share it.
+func (r *Repository) workTreeFor(ctx context.Context, tree backport.Tree) (string, error) {
+	if _, known := r.attributes[tree.Hash]; !known {
+		if _, err := r.scanTree(ctx, tree.Hash, nil); err != nil {
+			return "", err
+		}
+	}
+	files := r.attributes[tree.Hash]
+	if len(files) == 0 {
+		return r.emptyWorkTree(), nil
+	}
+	dir := filepath.Join(r.dir, fmt.Sprintf("attributes-%x", sha256.Sum256(fmt.Append(nil, files)))) // fmt sorts the keys
+	if _, err := os.Stat(dir); err == nil {
+		return dir, nil
+	}
+	contents, err := r.readFiles(ctx, tree.Repo, files.entries()...)
+	if err != nil {
+		return "", err
+	}
+	// A folder that is only half written must not be taken for a whole one later.
+	partial, err := os.MkdirTemp(r.dir, "partial-")
+	if err != nil {
+		return "", err
+	}
+	for file, entry := range files {
+		name := filepath.Join(partial, file)
+		if err := os.MkdirAll(filepath.Dir(name), 0o700); err != nil {
+			return "", err
+		}
+		if err := os.WriteFile(name, contents[entry.Hash], 0o600); err != nil {
+			return "", err
+		}
+	}
+	return dir, os.Rename(partial, dir)
+}

@@ -1,0 +1,138 @@
+package gitexec
+
+import (
+	"bufio"
+	"context"
+	"fmt"
+	"io"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/org/backport-action/backport"
+)
+
+// sealHeader is the commit header that holds [backport.Commit.Seal].
+const sealHeader = "backport-action"
+
+// Commit implements [backport.Git].
+func (r *Repository) Commit(hash backport.Hash) (backport.Commit, bool) {
+	commit, ok := r.commits[hash]
+	return commit, ok
+}
+
+// readCommits reads the raw objects, since git's other views hide the parents at a shallow boundary.
+func (r *Repository) readCommits(ctx context.Context, tips []backport.Hash) error {
+	out, err := r.output(ctx, call{args: []string{"rev-list", "--stdin"}, stdin: lines(tips)})
+	if err != nil {
+		return err
+	}
+	var unread, encoded []backport.Hash
+	for hash := range strings.FieldsSeq(out) {
+		if _, ok := r.commits[backport.Hash(hash)]; !ok {
+			unread = append(unread, backport.Hash(hash))
+		}
+	}
+	err = r.readObjects(ctx, unread, func(hash backport.Hash, raw []byte) {
+		commit, foreign := parseCommit(hash, string(raw))
+		if r.commits[hash] = commit; foreign {
+			encoded = append(encoded, hash)
+		}
+	})
+	if err != nil || len(encoded) == 0 {
+		return err
+	}
+	return r.reencode(ctx, encoded)
+}
+
+// reencode turns authors and messages into UTF-8, as git cherry-pick does.
+func (r *Repository) reencode(ctx context.Context, hashes []backport.Hash) error {
+	out, err := r.output(ctx, call{args: []string{"log", "--stdin", "--no-walk", "--no-mailmap", "-z", "--format=%H%n%an <%ae>%n%B"}, stdin: lines(hashes)})
+	for entry := range strings.SplitSeq(out, "\x00") {
+		if parts := strings.SplitN(entry, "\n", 3); len(parts) == 3 {
+			commit := r.commits[backport.Hash(parts[0])]
+			commit.Author.Who, commit.Message = parts[1], parts[2]
+			r.commits[commit.Hash] = commit
+		}
+	}
+	return err
+}
+
+// readObjects reads objects that are here already.
+func (r *Repository) readObjects(ctx context.Context, hashes []backport.Hash, visit func(backport.Hash, []byte)) error {
+	if len(hashes) == 0 {
+		return nil
+	}
+	return r.stream(ctx, call{args: []string{"cat-file", "--batch=%(objectsize)", "--buffer"}, stdin: lines(hashes)}, func(out *bufio.Reader) error {
+		for _, hash := range hashes {
+			header, _ := out.ReadString('\n')
+			size, err := strconv.Atoi(strings.TrimSpace(header))
+			if err != nil {
+				return fmt.Errorf("git cannot read the object %s", hash)
+			}
+			content := make([]byte, size+1) // a line break follows
+			if _, err := io.ReadFull(out, content); err != nil {
+				return err
+			}
+			visit(hash, content[:size])
+		}
+		return nil
+	})
+}
+
+func parseCommit(hash backport.Hash, raw string) (commit backport.Commit, foreignEncoding bool) {
+	headers, message, _ := strings.Cut(raw, "\n\n")
+	commit = backport.Commit{Hash: hash, Message: message}
+	for line := range strings.SplitSeq(headers, "\n") {
+		switch name, value, _ := strings.Cut(line, " "); name {
+		case "tree":
+			commit.Tree = backport.Hash(value)
+		case "parent":
+			commit.Parents = append(commit.Parents, backport.Hash(value))
+		case "author":
+			commit.Author = parseSignature(value)
+		case "committer":
+			commit.Committer = parseSignature(value)
+		case "encoding":
+			foreignEncoding = true
+		case sealHeader:
+			commit.Seal = value
+		}
+	}
+	return commit, foreignEncoding
+}
+
+func parseSignature(line string) backport.Signature {
+	end := strings.LastIndexByte(line, '>') + 1
+	var seconds int64
+	var zone int
+	_, _ = fmt.Sscanf(line[end:], "%d %d", &seconds, &zone) // git, too, reads a broken date as 0
+	return backport.Signature{Who: line[:end], When: time.Unix(seconds, 0).In(time.FixedZone("", (zone/100*60+zone%100)*60))}
+}
+
+func formatSignature(s backport.Signature) string {
+	return fmt.Sprintf("%s %d %s", s.Who, s.When.Unix(), s.When.Format("-0700"))
+}
+
+// WriteCommit implements [backport.Git]. It writes the object itself, so that nothing tidies the message.
+func (r *Repository) WriteCommit(ctx context.Context, commit backport.Commit) (backport.Hash, error) {
+	var raw strings.Builder
+	fmt.Fprintf(&raw, "tree %s\n", commit.Tree)
+	for _, parent := range commit.Parents {
+		fmt.Fprintf(&raw, "parent %s\n", parent)
+	}
+	fmt.Fprintf(&raw, "author %s\ncommitter %s\n", formatSignature(commit.Author), formatSignature(commit.Committer))
+	if commit.Seal != "" {
+		fmt.Fprintf(&raw, "%s %s\n", sealHeader, commit.Seal)
+	}
+	return r.writeObject(ctx, "commit", raw.String()+"\n"+commit.Message)
+}
+
+func (r *Repository) writeObject(ctx context.Context, kind, content string) (backport.Hash, error) {
+	return r.hashOutput(ctx, call{args: []string{"hash-object", "-t", kind, "-w", "--stdin"}, stdin: content})
+}
+
+func (r *Repository) hashOutput(ctx context.Context, c call) (backport.Hash, error) {
+	out, err := r.output(ctx, c)
+	return backport.Hash(strings.TrimSpace(out)), err
+}

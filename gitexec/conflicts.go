@@ -1,0 +1,120 @@
+package gitexec
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/org/backport-action/backport"
+)
+
+type mergeOutput struct {
+	tree      backport.Hash
+	conflicts []*conflict
+}
+
+// A conflict is what git merge-tree says of one path.
+type conflict struct {
+	path                 string
+	base, target, source backport.Entry
+	types                []string // git's stable names, such as "modify/delete"
+	related              []string // the paths that git mentions with it
+}
+
+// parseMerge reads the NUL-separated output of git merge-tree: the tree, the conflicting entries,
+// an empty field, and then messages, each with its paths and its type.
+func parseMerge(text string) mergeOutput {
+	fields := strings.Split(text, "\x00")
+	out := mergeOutput{tree: backport.Hash(fields[0])}
+	byPath := map[string]*conflict{}
+	add := func(path string) *conflict {
+		if byPath[path] == nil {
+			byPath[path] = &conflict{path: path}
+			out.conflicts = append(out.conflicts, byPath[path])
+		}
+		return byPath[path]
+	}
+	for fields = fields[1:]; len(fields) > 0 && fields[0] != ""; fields = fields[1:] {
+		info, path, _ := strings.Cut(fields[0], "\t")
+		if parts := strings.Fields(info); len(parts) == 3 {
+			c := add(path)
+			*map[string]*backport.Entry{"1": &c.base, "2": &c.target, "3": &c.source}[parts[2]] = entryOf(parts[0], parts[1])
+		}
+	}
+	for fields = fields[min(1, len(fields)):]; len(fields) > 0; {
+		count, err := strconv.Atoi(fields[0])
+		if err != nil || count < 1 || len(fields) < count+3 {
+			break
+		}
+		paths, label := fields[1:count+1], fields[count+1]
+		fields = fields[count+3:]
+		kind, isConflict := strings.CutPrefix(label, "CONFLICT")
+		if !isConflict {
+			continue
+		}
+		// A conflict over a directory may have no entry.
+		if !slices.ContainsFunc(paths, func(path string) bool { return byPath[path] != nil }) {
+			add(paths[0])
+		}
+		for _, path := range paths {
+			if c := byPath[path]; c != nil {
+				c.types, c.related = append(c.types, strings.Trim(kind, " ()")), append(c.related, paths...)
+			}
+		}
+	}
+	return out
+}
+
+func (c *conflict) is(word string) bool {
+	return slices.ContainsFunc(c.types, func(kind string) bool { return strings.Contains(kind, word) })
+}
+
+func (c *conflict) typeChanged() bool { return c.is("file/directory") || c.is("distinct") }
+
+// name undoes the suffix with which git moves a file out of a directory's way.
+func (c *conflict) name() string {
+	if !c.typeChanged() {
+		return c.path
+	}
+	return strings.TrimSuffix(strings.TrimSuffix(c.path, "~"+targetRef), "~"+sourceRef)
+}
+
+func (c *conflict) kind() backport.ConflictKind {
+	var absent backport.Entry
+	switch {
+	case c.typeChanged():
+		return backport.TypeChanged
+	case c.is("rename"):
+		return backport.Renamed
+	case c.target == absent:
+		return backport.DeletedOnTarget
+	case c.source == absent:
+		return backport.DeletedBySource
+	case c.source.Mode == modeSubmodule:
+		return backport.Submodule
+	case c.is("binary"):
+		return backport.Binary
+	case c.base == absent:
+		return backport.BothAdded
+	}
+	return backport.BothChanged
+}
+
+// origins finds the conflicting file among a change's edits, by name or else by content.
+func (c *conflict) origins(edits []backport.Edit) []string {
+	var named, alike []string
+	renamedHere := false
+	for _, edit := range edits {
+		switch {
+		case edit.Path == c.name() || slices.Contains(c.related, edit.Path) || strings.HasPrefix(edit.Path, c.name()+"/"):
+			named = append(named, edit.Path)
+			renamedHere = renamedHere || edit.Old.Hash == "" && c.base.Hash != ""
+		case c.base.Hash != "" && edit.Old.Hash == c.base.Hash || c.source.Hash != "" && edit.New.Hash == c.source.Hash:
+			alike = append(alike, edit.Path)
+		}
+	}
+	if len(named) > 0 && !renamedHere {
+		return named
+	}
+	return append(named, alike...)
+}

@@ -1,0 +1,96 @@
+package gitexec
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/org/backport-action/backport"
+)
+
+// Edits implements [backport.Git]. It reads trees only.
+func (r *Repository) Edits(ctx context.Context, changes ...backport.Change) ([][]backport.Edit, error) {
+	unknown := slices.DeleteFunc(slices.Clone(changes), func(c backport.Change) bool { _, known := r.edits[c]; return known })
+	found, err := r.diffTrees(ctx, unknown, nil, "--no-renames")
+	if err != nil {
+		return nil, err
+	}
+	for i, change := range unknown {
+		r.edits[change] = found[i]
+	}
+	edits := make([][]backport.Edit, len(changes))
+	for i, change := range changes {
+		edits[i] = r.edits[change]
+	}
+	return edits, nil
+}
+
+// Renames implements [backport.Git]. Git downloads the files that it compares in one batch.
+func (r *Repository) Renames(ctx context.Context, change backport.Change) ([]backport.Edit, error) {
+	if _, known := r.renames[change]; !known {
+		found, err := r.diffTrees(ctx, []backport.Change{change}, []backport.Repo{change.Repo}, "--find-renames", "--diff-filter=R")
+		if err != nil {
+			return nil, err
+		}
+		r.renames[change] = found[0]
+	}
+	return r.renames[change], nil
+}
+
+func (r *Repository) diffTrees(ctx context.Context, changes []backport.Change, promisors []backport.Repo, flags ...string) ([][]backport.Edit, error) {
+	if len(changes) == 0 {
+		return nil, nil
+	}
+	var pairs strings.Builder
+	for _, change := range changes {
+		fmt.Fprintf(&pairs, "%s %s\n", change.Old, change.New)
+	}
+	args := append([]string{"diff-tree", "--stdin", "-r", "-z", "--raw", "--ignore-submodules=none"}, flags...)
+	edits := make([][]backport.Edit, len(changes))
+	return edits, r.stream(ctx, call{args: args, stdin: pairs.String(), promisors: promisors}, func(out *bufio.Reader) error {
+		for i, change := range changes {
+			// Git repeats each pair before its edits, and passes over one that it cannot read.
+			if header, _ := out.ReadString('\n'); header != fmt.Sprintf("%s %s\n", change.Old, change.New) {
+				return fmt.Errorf("git cannot compare the trees %s and %s", change.Old, change.New)
+			}
+			var err error
+			if edits[i], err = readEdits(out, change); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+func readEdits(out *bufio.Reader, change backport.Change) (edits []backport.Edit, err error) {
+	next := func() string {
+		field, readErr := out.ReadString(0)
+		err = errors.Join(err, readErr)
+		return strings.TrimSuffix(field, "\x00")
+	}
+	for {
+		if start, _ := out.Peek(1); string(start) != ":" {
+			return edits, err
+		}
+		fields := strings.Fields(next()[1:]) // two modes, two hashes and a status
+		if len(fields) != 5 {
+			return nil, io.ErrUnexpectedEOF
+		}
+		edit := backport.Edit{Change: change, OldPath: next(), Old: entryOf(fields[0], fields[2]), New: entryOf(fields[1], fields[3])}
+		if edit.Path = edit.OldPath; fields[4][0] == 'R' {
+			edit.Path = next()
+		}
+		edits = append(edits, edit)
+	}
+}
+
+func entryOf(mode, hash string) backport.Entry {
+	if mode == modeAbsent {
+		return backport.Entry{}
+	}
+	return backport.Entry{Mode: mode, Hash: backport.Hash(hash)}
+}

@@ -1,0 +1,70 @@
+package gitexec
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"strings"
+	"time"
+
+	"github.com/org/backport-action/backport"
+	"github.com/org/backport-action/internal/markdown"
+	"github.com/org/backport-action/internal/retry"
+)
+
+// exitError is a git command that failed.
+type exitError struct {
+	command string
+	code    int
+	stderr  string
+}
+
+func (e *exitError) Error() string {
+	return fmt.Sprintf("git %s exited with %d (%s)", e.command, e.code, markdown.Code(markdown.Shorten(oneLine(e.stderr), 500)))
+}
+
+func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
+
+// Git exits with 128 for nearly everything, so the cause is only in its words. The first match counts.
+var symptoms = []struct {
+	pattern *regexp.Regexp
+	cause   backport.Cause
+	passing bool
+}{
+	{regexp.MustCompile(`(?i)(error:|HTTP) 429|rate limit`), backport.CauseRateLimit, true},
+	{regexp.MustCompile(`(?i)(error:|HTTP) 401|Authentication failed|could not read Username`), backport.CauseBadToken, false},
+	{regexp.MustCompile(`(?i)Permission to .* denied|Write access to repository not granted`), backport.CausePermission, false},
+	// Git hides the headers that would tell a rate limit from a refusal.
+	{regexp.MustCompile(`(error:|HTTP) 403`), backport.CausePermission, true},
+	{regexp.MustCompile(`(error:|HTTP) 30[1278]`), backport.CauseMoved, false},
+	{regexp.MustCompile(`(?i)not our ref|unadvertised object|couldn't find remote ref|repository .*not found`), backport.CauseNotFound, false},
+	{regexp.MustCompile(`(?i)certificate`), "", false},
+	{regexp.MustCompile(`(?i)unable to access|RPC failed|hung up|early EOF|unexpected disconnect|invalid index-pack output|` +
+		`expected (flush|response end|'?packfile|'?acknowledgments)|bytes of (body|length header)|error reading section header|Internal Server Error`), backport.CauseUnavailable, true},
+}
+
+// classify turns a failure of the network into a fault, and marks it for another attempt if it may pass.
+func classify(err error, attempts int) error {
+	exit, ok := errors.AsType[*exitError](err)
+	// For merge-tree, 1 means conflicts.
+	if !ok || exit.command == "merge-tree" && exit.code == 1 {
+		return err
+	}
+	for _, symptom := range symptoms {
+		if !symptom.pattern.MatchString(exit.stderr) {
+			continue
+		}
+		fault := &backport.Fault{Cause: symptom.cause, Detail: oneLine(exit.stderr)}
+		switch {
+		case symptom.cause == "":
+			return err
+		case symptom.cause == backport.CauseRateLimit:
+			// Git hides Retry-After too. The four waits add up to the minute that GitHub asks for by default.
+			return retry.After(time.Duration(2*attempts*attempts)*time.Second, fault)
+		case symptom.passing:
+			return retry.After(0, fault)
+		}
+		return fault
+	}
+	return err
+}

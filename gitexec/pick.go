@@ -1,0 +1,117 @@
+package gitexec
+
+import (
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/org/backport-action/backport"
+)
+
+// Git labels conflict markers with the names that it was given for the two sides.
+const (
+	targetRef = "TARGET"
+	sourceRef = "SOURCE"
+)
+
+// Pick implements [backport.Git].
+func (r *Repository) Pick(ctx context.Context, change backport.Change, onto backport.Tree, rules backport.Rules) (backport.Pick, error) {
+	edits, err := r.Edits(ctx, change)
+	if err != nil || change.Old == change.New {
+		return backport.Pick{Tree: onto}, err
+	}
+	out, err := r.merge(ctx, change, onto)
+	if backport.CauseOf(err) == backport.CauseNotFound && change.Repo != onto.Repo {
+		if err = r.fetchSourceSide(ctx, change, onto); err == nil {
+			out, err = r.merge(ctx, change, onto)
+		}
+	}
+	if err != nil {
+		return backport.Pick{}, err
+	}
+
+	pick := backport.Pick{Tree: backport.Tree{Repo: onto.Repo, Hash: out.tree}}
+	replacements, err := r.settle(ctx, out.conflicts, change, onto, rules)
+	if err != nil {
+		return backport.Pick{}, err
+	}
+	for _, c := range out.conflicts {
+		if _, settled := replacements[c.path]; settled {
+			pick.Settled = append(pick.Settled, backport.SettledFile{Path: c.path, Resolution: rules.For(c.path)})
+		} else if !slices.ContainsFunc(pick.Conflicts, func(f backport.ConflictedFile) bool { return f.Path == c.name() }) {
+			pick.Conflicts = append(pick.Conflicts, backport.ConflictedFile{Path: c.name(), Kind: c.kind(), Origins: c.origins(edits[0])})
+		}
+	}
+	if len(replacements) > 0 {
+		if pick.Tree.Hash, err = r.editTree(ctx, out.tree, replacements); err != nil {
+			return backport.Pick{}, err
+		}
+	}
+	if !slices.ContainsFunc(edits[0], func(e backport.Edit) bool { return isAttributes(e.Path) }) {
+		r.attributes[pick.Tree.Hash] = r.attributes[onto.Hash]
+	}
+	return pick, nil
+}
+
+// merge does what git cherry-pick does: it merges the target with the change's new tree, taking its
+// old tree as their base. Git 2.39 cannot be told the base, so three throwaway commits say it.
+func (r *Repository) merge(ctx context.Context, change backport.Change, onto backport.Tree) (mergeOutput, error) {
+	workTree, err := r.workTreeFor(ctx, onto)
+	if err != nil {
+		return mergeOutput{}, err
+	}
+	base, err := r.throwaway(ctx, change.Old)
+	if err != nil {
+		return mergeOutput{}, err
+	}
+	for ref, tree := range map[string]backport.Hash{targetRef: onto.Hash, sourceRef: change.New} {
+		side, err := r.throwaway(ctx, tree, base)
+		if err != nil {
+			return mergeOutput{}, err
+		}
+		if err := os.WriteFile(filepath.Join(r.gitDir(), ref), []byte(side+"\n"), 0o600); err != nil {
+			return mergeOutput{}, err
+		}
+	}
+	text, err := r.output(ctx, call{
+		args:      []string{"merge-tree", "--write-tree", "-z", targetRef, sourceRef},
+		promisors: slices.Compact([]backport.Repo{onto.Repo, change.Repo}), // for finding renames
+		workTree:  workTree,
+	})
+	exit, failed := errors.AsType[*exitError](err)
+	if err != nil && (!failed || exit.code != 1) {
+		return mergeOutput{}, err
+	}
+	out := parseMerge(text)
+	if !hashPattern.MatchString(string(out.tree)) || failed && len(out.conflicts) == 0 {
+		return mergeOutput{}, errors.Join(errors.New("git merge-tree gave no result"), err)
+	}
+	return out, nil
+}
+
+func (r *Repository) throwaway(ctx context.Context, tree backport.Hash, parents ...backport.Hash) (backport.Hash, error) {
+	nobody := backport.Signature{Who: "Nobody <nobody>", When: time.Unix(1, 0).UTC()}
+	return r.WriteCommit(ctx, backport.Commit{Tree: tree, Parents: parents, Author: nobody, Committer: nobody})
+}
+
+// fetchSourceSide helps a merge across repositories. Git asks each remote for all that it misses, and
+// fails if that is spread over both; afterwards it can only miss files of the target.
+func (r *Repository) fetchSourceSide(ctx context.Context, change backport.Change, onto backport.Tree) error {
+	edits, err := r.Edits(ctx, change, backport.Change{Repo: change.Repo, Old: change.Old, New: onto.Hash})
+	if err != nil {
+		return err
+	}
+	var entries []backport.Entry
+	for _, edit := range edits[0] {
+		entries = append(entries, edit.Old, edit.New)
+	}
+	for _, edit := range edits[1] {
+		if edit.New == (backport.Entry{}) { // the target may have renamed it
+			entries = append(entries, edit.Old)
+		}
+	}
+	return r.fetchFiles(ctx, change.Repo, entries)
+}

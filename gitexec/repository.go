@@ -1,0 +1,95 @@
+// Package gitexec drives the system's git in a private, temporary repository.
+//
+// The repository is shallow and blobless, and has no index and no checked-out files: a pick is a
+// merge of three trees by git merge-tree, the engine behind git cherry-pick. Nothing from the
+// repository or from the user's configuration can run.
+package gitexec
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/org/backport-action/backport"
+)
+
+// Options say where the remotes are and how to reach them.
+type Options struct {
+	ServerURL string // such as https://github.com
+	Token     string
+	// Env is the caller's environment. Only PATH, TMPDIR, and proxy and CA settings reach git.
+	Env []string
+	// StallTimeout ends a transfer that has stopped. Git counts it in whole seconds.
+	StallTimeout time.Duration
+	// Sleep waits between attempts.
+	Sleep func(context.Context, time.Duration) error
+}
+
+// A Repository implements [backport.Git]. It runs no git until it is first used.
+type Repository struct {
+	options Options
+
+	program string // the path of git
+	dir     string
+	started bool
+	failed  error
+	config  []setting
+
+	remotes    []backport.Repo
+	commits    map[backport.Hash]backport.Commit
+	edits      map[backport.Change][]backport.Edit
+	renames    map[backport.Change][]backport.Edit
+	patchIDs   map[backport.Change]string
+	attributes map[backport.Hash]attributeFiles // by tree
+}
+
+var _ backport.Git = (*Repository)(nil)
+
+// New returns a Repository, which the caller must close.
+func New(options Options) *Repository {
+	return &Repository{
+		options:    options,
+		commits:    map[backport.Hash]backport.Commit{},
+		edits:      map[backport.Change][]backport.Edit{},
+		renames:    map[backport.Change][]backport.Edit{},
+		patchIDs:   map[backport.Change]string{},
+		attributes: map[backport.Hash]attributeFiles{},
+	}
+}
+
+// Close removes the repository.
+func (r *Repository) Close() error {
+	return os.RemoveAll(r.dir) // does nothing for ""
+}
+
+func (r *Repository) start(ctx context.Context) error {
+	if !r.started {
+		r.started = true
+		r.failed = r.create(ctx)
+	}
+	return r.failed
+}
+
+func (r *Repository) create(ctx context.Context) (err error) {
+	if r.program, err = findGit(ctx, r.options.Env); err != nil {
+		return err
+	}
+	dir, err := os.MkdirTemp(lookupEnv(r.options.Env, "TMPDIR"), "backport-")
+	if err != nil {
+		return fmt.Errorf("cannot make a temporary folder; check TMPDIR: %w", err)
+	}
+	if r.dir, err = filepath.Abs(dir); err != nil {
+		return err
+	}
+	if err := os.Mkdir(r.emptyWorkTree(), 0o700); err != nil {
+		return err
+	}
+	r.config = append(r.networkSettings(ctx), r.ownSettings()...)
+	_, err = r.output(ctx, call{args: []string{"init", "--quiet", "--template="}})
+	return err
+}
+
+func (r *Repository) gitDir() string        { return filepath.Join(r.dir, "git") }
+func (r *Repository) emptyWorkTree() string { return filepath.Join(r.dir, "empty") }

@@ -1,0 +1,86 @@
+package gitexec
+
+import (
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/org/backport-action/backport"
+)
+
+// settle returns the new entry for each conflict that a rule settles. One that cannot apply settles nothing.
+func (r *Repository) settle(ctx context.Context, conflicts []*conflict, change backport.Change, onto backport.Tree, rules backport.Rules) (map[string]backport.Entry, error) {
+	replacements := map[string]backport.Entry{}
+	for _, c := range conflicts {
+		resolution := rules.For(c.path)
+		if resolution == "" || !c.hasTwoSides() {
+			continue
+		}
+		side, tree := c.target, onto.Hash
+		if resolution == backport.KeepSource {
+			side, tree = c.source, change.New
+		}
+		var err error
+		switch {
+		case c.is("rename/rename"):
+			// Its three paths must go the same way, or the file would be lost or doubled.
+			if resolution == backport.KeepBoth || slices.ContainsFunc(c.related, func(path string) bool { return rules.For(path) != resolution }) {
+				continue
+			}
+			replacements[c.path], err = r.entryAt(ctx, tree, c.path)
+		case isRegular(c.target) && isRegular(c.source) && !c.is("binary"):
+			var merged backport.Entry
+			if merged, err = r.mergeFile(ctx, c, onto.Repo, resolution); merged.Hash != "" {
+				replacements[c.path] = merged
+			}
+		case resolution != backport.KeepBoth:
+			replacements[c.path] = side
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	return replacements, nil
+}
+
+// hasTwoSides reports whether "the target's" and "the pull request's" mean anything. They do not
+// where the question is which directory a file belongs in.
+func (c *conflict) hasTwoSides() bool {
+	return len(c.types) > 0 && !slices.ContainsFunc(c.types, func(kind string) bool {
+		return !strings.HasPrefix(kind, "submodule") &&
+			!slices.Contains([]string{"contents", "binary", "modify/delete", "rename/delete", "rename/rename"}, kind)
+	})
+}
+
+var mergeFileFlags = map[backport.Resolution]string{backport.KeepBoth: "--union", backport.KeepTarget: "--ours", backport.KeepSource: "--theirs"}
+
+// mergeFile settles the conflicting hunks and merges the rest. It returns the zero Entry if git cannot.
+func (r *Repository) mergeFile(ctx context.Context, c *conflict, repo backport.Repo, resolution backport.Resolution) (backport.Entry, error) {
+	contents, err := r.readFiles(ctx, repo, c.target, c.base, c.source)
+	if err != nil {
+		return backport.Entry{}, err
+	}
+	args := []string{"merge-file", "--stdout", mergeFileFlags[resolution]}
+	for i, entry := range []backport.Entry{c.target, c.base, c.source} {
+		name := filepath.Join(r.dir, []string{"target", "base", "source"}[i])
+		if err := os.WriteFile(name, contents[entry.Hash], 0o600); err != nil {
+			return backport.Entry{}, err
+		}
+		args = append(args, name)
+	}
+	merged, err := r.output(ctx, call{args: args})
+	if _, refused := errors.AsType[*exitError](err); refused {
+		return backport.Entry{}, nil
+	} else if err != nil {
+		return backport.Entry{}, err
+	}
+	entry := backport.Entry{Mode: c.target.Mode}
+	if c.base.Mode == c.target.Mode || c.base.Mode == "" && resolution == backport.KeepSource {
+		entry.Mode = c.source.Mode
+	}
+	entry.Hash, err = r.writeObject(ctx, "blob", merged)
+	return entry, err
+}
