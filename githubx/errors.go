@@ -1,0 +1,112 @@
+package githubx
+
+import (
+	"cmp"
+	"crypto/tls"
+	"errors"
+	"fmt"
+	"net/http"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/google/go-github/v62/github"
+
+	"github.com/org/backport-action/backport"
+	"github.com/org/backport-action/internal/markdown"
+	"github.com/org/backport-action/internal/retry"
+)
+
+// classify goes by the response itself: go-github gives a 429 no type, and a 403 one only for some URLs.
+func (c *Client) classify(err error, response *github.Response) error {
+	if err == nil {
+		return nil
+	}
+	detail := strings.ReplaceAll(describe(err, response), c.options.Token, "***")
+	fault := func(cause backport.Cause) error { return &backport.Fault{Cause: cause, Detail: detail} }
+	says := func(words string) bool { return strings.Contains(strings.ToLower(detail), words) }
+
+	if _, untrusted := errors.AsType[*tls.CertificateVerificationError](err); untrusted {
+		return fmt.Errorf("GitHub's certificate is not trusted; name your CA in SSL_CERT_FILE (%s)", markdown.Code(detail))
+	}
+	status := 0
+	if response != nil {
+		status = response.StatusCode
+	}
+	_, graphQL := errors.AsType[graphQLErrors](err)
+	switch limited := status == http.StatusForbidden || graphQL; {
+	case status == http.StatusTooManyRequests,
+		limited && (says("rate limit") || says("abuse") || response.Header.Get("Retry-After") != "" || !graphQL && exhausted(response.Header)):
+		return retry.After(rateLimitWait(response.Header), fault(backport.CauseRateLimit))
+	case says("not permitted to create"):
+		return fault(backport.CausePullsForbidden)
+	case status == http.StatusForbidden, says("not accessible by"), says("do not have permission"):
+		if needed := response.Header.Get("X-Accepted-GitHub-Permissions"); needed != "" {
+			detail += "; it needs " + needed
+		}
+		return fault(backport.CausePermission)
+	case graphQL && !says("something went wrong"):
+		return fault(backport.CauseRefused)
+	case status < 300, status == http.StatusRequestTimeout, status >= 500: // below 300, the answer was lost or cut short
+		return retry.After(0, fault(backport.CauseUnavailable))
+	case status < 400:
+		detail = "it is now at " + response.Header.Get("Location")
+		return fault(backport.CauseMoved)
+	case status == http.StatusUnauthorized:
+		return fault(backport.CauseBadToken)
+	case status == http.StatusNotFound, status == http.StatusGone:
+		return fault(backport.CauseNotFound)
+	case says("pull request already exists"):
+		return fault(backport.CausePullExists)
+	case says("draft pull requests are not supported"):
+		return fault(backport.CauseNoDrafts)
+	case says("submitted too quickly"):
+		return retry.After(time.Minute, fault(backport.CauseRateLimit))
+	}
+	return fault(backport.CauseRefused)
+}
+
+// describe returns GitHub's own words, which a 422 spreads over its message and its errors.
+func describe(err error, response *github.Response) string {
+	if limit, ok := errors.AsType[*github.RateLimitError](err); ok {
+		return fmt.Sprintf("%s; it resets at %s", limit.Message, limit.Rate.Reset.UTC().Format("15:04 UTC"))
+	}
+	if limit, ok := errors.AsType[*github.AbuseRateLimitError](err); ok {
+		return "secondary rate limit: " + limit.Message
+	}
+	refusal, ok := errors.AsType[*github.ErrorResponse](err)
+	if !ok {
+		return err.Error()
+	}
+	words := []string{cmp.Or(refusal.Message, response.Status)}
+	for _, e := range refusal.Errors {
+		words = append(words, cmp.Or(e.Message, e.Field+" is "+e.Code))
+	}
+	return strings.Join(words, ": ")
+}
+
+func exhausted(header http.Header) bool { return header.Get("X-RateLimit-Remaining") == "0" }
+
+func rateLimitWait(header http.Header) time.Duration {
+	if seconds, err := strconv.Atoi(header.Get("Retry-After")); err == nil {
+		return time.Duration(seconds) * time.Second
+	}
+	reset, err := strconv.ParseInt(header.Get("X-RateLimit-Reset"), 10, 64)
+	if err != nil || !exhausted(header) {
+		return time.Minute
+	}
+	// By GitHub's clock, since ours may differ.
+	now, err := http.ParseTime(header.Get("Date"))
+	if err != nil {
+		now = time.Now()
+	}
+	return time.Unix(reset, 0).Sub(now) + time.Second
+}
+
+// ignoreNotFound is for removing what may be gone already.
+func ignoreNotFound(err error) error {
+	if backport.CauseOf(err) == backport.CauseNotFound {
+		return nil
+	}
+	return err
+}

@@ -1,0 +1,77 @@
+package githubx
+
+import (
+	"context"
+	"net/url"
+	"slices"
+
+	"github.com/google/go-github/v62/github"
+
+	"github.com/org/backport-action/backport"
+)
+
+// Labelled lists the open, or else the closed, pull requests that have a label. They lack their
+// branches and commits, which GitHub's list of issues leaves out.
+func (c *Client) Labelled(ctx context.Context, repo backport.Repo, label string, open bool) ([]backport.Pull, error) {
+	convert := func(issue *github.Issue) backport.Pull {
+		if !issue.IsPullRequest() {
+			return backport.Pull{}
+		}
+		return backport.Pull{
+			Repo: repo, Number: issue.GetNumber(), URL: issue.GetHTMLURL(), Title: issue.GetTitle(), Open: open,
+			MergedAt: issue.PullRequestLinks.GetMergedAt().Time, Labels: labelNames(issue.Labels),
+		}
+	}
+	state := "closed"
+	if open {
+		state = "open"
+	}
+	pulls, err := list(ctx, c, convert, func(ctx context.Context, api *github.Client, page github.ListOptions) ([]*github.Issue, *github.Response, error) {
+		return api.Issues.ListByRepo(ctx, repo.Owner, repo.Name, &github.IssueListByRepoOptions{State: state, Labels: []string{label}, ListOptions: page})
+	})
+	return slices.DeleteFunc(pulls, func(p backport.Pull) bool { return p.Number == 0 }), err
+}
+
+// Events implements [backport.GitHub].
+func (c *Client) Events(ctx context.Context, pull backport.Pull) ([]backport.Event, error) {
+	return list(ctx, c, eventIn(pull.Repo), func(ctx context.Context, api *github.Client, page github.ListOptions) ([]*github.IssueEvent, *github.Response, error) {
+		return api.Issues.ListIssueEvents(ctx, pull.Repo.Owner, pull.Repo.Name, pull.Number, &page)
+	})
+}
+
+// AddLabels implements [backport.GitHub].
+func (c *Client) AddLabels(ctx context.Context, pull backport.Pull, labels []string) error {
+	_, err := write(ctx, c, nil, func(ctx context.Context, api *github.Client) ([]*github.Label, *github.Response, error) {
+		return api.Issues.AddLabelsToIssue(ctx, pull.Repo.Owner, pull.Repo.Name, pull.Number, labels)
+	})
+	return err
+}
+
+// RemoveLabel implements [backport.GitHub].
+func (c *Client) RemoveLabel(ctx context.Context, pull backport.Pull, label string) error {
+	_, err := write(ctx, c, nil, func(ctx context.Context, api *github.Client) (nothing, *github.Response, error) {
+		// go-github puts the name into the URL as it is.
+		response, err := api.Issues.RemoveLabelForIssue(ctx, pull.Repo.Owner, pull.Repo.Name, pull.Number, url.PathEscape(label))
+		return nothing{}, response, err
+	})
+	return ignoreNotFound(err)
+}
+
+// Assign implements [backport.GitHub].
+func (c *Client) Assign(ctx context.Context, pull backport.Pull, names []string) ([]string, error) {
+	issue, err := write(ctx, c, nil, func(ctx context.Context, api *github.Client) (*github.Issue, *github.Response, error) {
+		return api.Issues.AddAssignees(ctx, pull.Repo.Owner, pull.Repo.Name, pull.Number, names)
+	})
+	if err != nil {
+		return nil, err
+	}
+	return logins(issue.Assignees), nil
+}
+
+// SetMilestone implements [backport.GitHub].
+func (c *Client) SetMilestone(ctx context.Context, pull backport.Pull, milestone backport.Milestone) error {
+	_, err := write(ctx, c, nil, func(ctx context.Context, api *github.Client) (*github.Issue, *github.Response, error) {
+		return api.Issues.Edit(ctx, pull.Repo.Owner, pull.Repo.Name, pull.Number, &github.IssueRequest{Milestone: &milestone.Number})
+	})
+	return err
+}

@@ -1,0 +1,85 @@
+package githubx
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/google/go-github/v62/github"
+
+	"github.com/org/backport-action/backport"
+)
+
+// Pull implements [backport.GitHub].
+func (c *Client) Pull(ctx context.Context, repo backport.Repo, number int) (backport.Pull, error) {
+	found, err := read(ctx, c, func(ctx context.Context, api *github.Client) (*github.PullRequest, *github.Response, error) {
+		return api.PullRequests.Get(ctx, repo.Owner, repo.Name, number)
+	})
+	if err != nil {
+		return backport.Pull{Repo: repo, Number: number}, err
+	}
+	return pullIn(repo)(found), nil
+}
+
+// PullsFrom implements [backport.GitHub].
+func (c *Client) PullsFrom(ctx context.Context, repo backport.Repo, branch string) ([]backport.Pull, error) {
+	// Without the owner, GitHub ignores the filter.
+	return list(ctx, c, pullIn(repo), listPulls(repo, github.PullRequestListOptions{State: "all", Head: repo.Owner + ":" + branch}))
+}
+
+// ClosedSince lists the closed pull requests that were updated since a time. An empty base means any.
+func (c *Client) ClosedSince(ctx context.Context, repo backport.Repo, base string, since time.Time) ([]backport.Pull, error) {
+	return listWhile(ctx, c, pullIn(repo), func(p backport.Pull) bool { return !p.UpdatedAt.Before(since) },
+		listPulls(repo, github.PullRequestListOptions{State: "closed", Base: base, Sort: "updated", Direction: "desc"}))
+}
+
+func listPulls(repo backport.Repo, options github.PullRequestListOptions) listRequest[*github.PullRequest] {
+	return func(ctx context.Context, api *github.Client, page github.ListOptions) ([]*github.PullRequest, *github.Response, error) {
+		options.ListOptions = page
+		return api.PullRequests.List(ctx, repo.Owner, repo.Name, &options)
+	}
+}
+
+// PullsWith implements [backport.GitHub].
+func (c *Client) PullsWith(ctx context.Context, repo backport.Repo, commit backport.Hash) ([]backport.Pull, error) {
+	return list(ctx, c, pullIn(repo), func(ctx context.Context, api *github.Client, page github.ListOptions) ([]*github.PullRequest, *github.Response, error) {
+		return api.PullRequests.ListPullRequestsWithCommit(ctx, repo.Owner, repo.Name, string(commit), &page)
+	})
+}
+
+// PullCommits implements [backport.GitHub].
+func (c *Client) PullCommits(ctx context.Context, pull backport.Pull) ([]backport.Commit, error) {
+	return list(ctx, c, commitOf, func(ctx context.Context, api *github.Client, page github.ListOptions) ([]*github.RepositoryCommit, *github.Response, error) {
+		return api.PullRequests.ListCommits(ctx, pull.Repo.Owner, pull.Repo.Name, pull.Number, &page)
+	})
+}
+
+// CreatePull implements [backport.GitHub].
+func (c *Client) CreatePull(ctx context.Context, repo backport.Repo, pull backport.NewPull) (backport.Pull, error) {
+	look := func() (backport.Pull, bool, error) {
+		pulls, err := c.PullsFrom(ctx, repo, pull.Head)
+		if i := slices.IndexFunc(pulls, func(p backport.Pull) bool {
+			return p.Open && !p.Fork && p.Head.Name == pull.Head && p.Base.Name == pull.Base
+		}); i >= 0 {
+			return pulls[i], true, nil
+		}
+		return backport.Pull{}, false, err
+	}
+	return write(ctx, c, look, func(ctx context.Context, api *github.Client) (backport.Pull, *github.Response, error) {
+		created, response, err := api.PullRequests.Create(ctx, repo.Owner, repo.Name, &github.NewPullRequest{
+			Title: &pull.Title, Body: &pull.Body, Head: &pull.Head, Base: &pull.Base, Draft: &pull.Draft,
+		})
+		if err != nil {
+			return backport.Pull{}, response, err
+		}
+		return pullIn(repo)(created), response, nil
+	})
+}
+
+// EditPull implements [backport.GitHub].
+func (c *Client) EditPull(ctx context.Context, pull backport.Pull, title, body string) error {
+	_, err := write(ctx, c, nil, func(ctx context.Context, api *github.Client) (*github.PullRequest, *github.Response, error) {
+		return api.PullRequests.Edit(ctx, pull.Repo.Owner, pull.Repo.Name, pull.Number, &github.PullRequest{Title: &title, Body: &body})
+	})
+	return err
+}

@@ -1,0 +1,50 @@
+package githubx
+
+import (
+	"context"
+	"net/url"
+	"strings"
+
+	"github.com/google/go-github/v62/github"
+
+	"github.com/org/backport-action/backport"
+)
+
+// DefaultBranch implements [backport.GitHub].
+func (c *Client) DefaultBranch(ctx context.Context, repo backport.Repo) (string, error) {
+	found, err := read(ctx, c, func(ctx context.Context, api *github.Client) (*github.Repository, *github.Response, error) {
+		return api.Repositories.Get(ctx, repo.Owner, repo.Name)
+	})
+	return found.GetDefaultBranch(), err
+}
+
+// Branches implements [backport.GitHub].
+func (c *Client) Branches(ctx context.Context, repo backport.Repo, prefix string) ([]backport.Branch, error) {
+	convert := func(ref *github.Reference) backport.Branch {
+		return backport.Branch{Name: strings.TrimPrefix(ref.GetRef(), "refs/heads/"), Tip: backport.Hash(ref.GetObject().GetSHA())}
+	}
+	return list(ctx, c, convert, func(ctx context.Context, api *github.Client, page github.ListOptions) ([]*github.Reference, *github.Response, error) {
+		return api.Git.ListMatchingRefs(ctx, repo.Owner, repo.Name, &github.ReferenceListOptions{Ref: "heads/" + prefix, ListOptions: page})
+	})
+}
+
+// OpenMilestones implements [backport.GitHub].
+func (c *Client) OpenMilestones(ctx context.Context, repo backport.Repo) ([]backport.Milestone, error) {
+	convert := func(m *github.Milestone) backport.Milestone {
+		return backport.Milestone{Number: m.GetNumber(), Title: m.GetTitle()}
+	}
+	return list(ctx, c, convert, func(ctx context.Context, api *github.Client, page github.ListOptions) ([]*github.Milestone, *github.Response, error) {
+		return api.Issues.ListMilestones(ctx, repo.Owner, repo.Name, &github.MilestoneListOptions{State: "open", ListOptions: page})
+	})
+}
+
+// CanWrite implements [backport.GitHub]. GitHub reports the maintain role as write, and triage as read.
+func (c *Client) CanWrite(ctx context.Context, repo backport.Repo, login string) (bool, error) {
+	if login == "" {
+		return false, nil
+	}
+	level, err := read(ctx, c, func(ctx context.Context, api *github.Client) (*github.RepositoryPermissionLevel, *github.Response, error) {
+		return api.Repositories.GetPermissionLevel(ctx, repo.Owner, repo.Name, url.PathEscape(login))
+	})
+	return level.GetPermission() == "admin" || level.GetPermission() == "write", ignoreNotFound(err)
+}

@@ -1,0 +1,56 @@
+package githubx
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/google/go-github/v62/github"
+
+	"github.com/org/backport-action/backport"
+)
+
+// Reviewers implements [backport.GitHub].
+func (c *Client) Reviewers(ctx context.Context, pull backport.Pull) ([]backport.User, error) {
+	submitter := func(review *github.PullRequestReview) backport.User {
+		if review.GetState() == "PENDING" {
+			return backport.User{}
+		}
+		return userOf(review.User)
+	}
+	users, err := list(ctx, c, submitter, func(ctx context.Context, api *github.Client, page github.ListOptions) ([]*github.PullRequestReview, *github.Response, error) {
+		return api.PullRequests.ListReviews(ctx, pull.Repo.Owner, pull.Repo.Name, pull.Number, &page)
+	})
+	return slices.DeleteFunc(users, func(user backport.User) bool { return user.Login == "" }), err
+}
+
+// RequestReviews implements [backport.GitHub].
+func (c *Client) RequestReviews(ctx context.Context, pull backport.Pull, reviewers []string) error {
+	var wanted github.ReviewersRequest
+	for _, name := range reviewers {
+		if _, slug, team := strings.Cut(name, "/"); team {
+			wanted.TeamReviewers = append(wanted.TeamReviewers, slug)
+		} else {
+			wanted.Reviewers = append(wanted.Reviewers, name)
+		}
+	}
+	// Asking twice would notify them twice.
+	look := c.lookAtPull(ctx, pull, func(now backport.Pull) bool {
+		return !slices.ContainsFunc(reviewers, func(name string) bool {
+			return !slices.ContainsFunc(now.Requested, func(u backport.User) bool { return strings.EqualFold(u.Login, name) })
+		})
+	})
+	_, err := write(ctx, c, look, func(ctx context.Context, api *github.Client) (nothing, *github.Response, error) {
+		_, response, err := api.PullRequests.RequestReviewers(ctx, pull.Repo.Owner, pull.Repo.Name, pull.Number, wanted)
+		return nothing{}, response, err
+	})
+	return err
+}
+
+// lookAtPull returns a look for write that reads the pull request anew.
+func (c *Client) lookAtPull(ctx context.Context, pull backport.Pull, done func(backport.Pull) bool) func() (nothing, bool, error) {
+	return func() (nothing, bool, error) {
+		now, err := c.Pull(ctx, pull.Repo, pull.Number)
+		return nothing{}, err == nil && done(now), err
+	}
+}
