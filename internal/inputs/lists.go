@@ -1,0 +1,103 @@
+package inputs
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/org/backport-action/backport"
+	"github.com/org/backport-action/internal/command"
+	"github.com/org/backport-action/internal/markdown"
+)
+
+// items splits a list as a /backport command is split.
+func items(text string) []string {
+	if isNone(text) {
+		return nil
+	}
+	return command.Words(text)
+}
+
+type branchList []string
+
+func (l *branchList) EnvDecode(text string) error {
+	// "none" stays a name: to drop it would send the backport to the default target instead.
+	if *l = command.Words(text); len(*l) == 0 {
+		return errors.New("it takes branches, globs such as release/*, or repo:branch")
+	}
+	return nil
+}
+
+type oneBranch string
+
+func (b *oneBranch) EnvDecode(text string) error {
+	names := items(text)
+	if len(names) > 1 {
+		return errors.New("it takes one branch, or one glob such as release/*")
+	}
+	*b = oneBranch(strings.Join(names, ""))
+	return nil
+}
+
+type repoList []backport.Repo
+
+func (l *repoList) EnvDecode(text string) error {
+	for _, name := range items(text) {
+		repo, ok := backport.ParseRepo(name)
+		if !ok {
+			return fmt.Errorf("%s is not owner/name", markdown.Code(name))
+		}
+		*l = append(*l, repo)
+	}
+	return nil
+}
+
+type labelList []string
+
+func (l *labelList) EnvDecode(text string) error {
+	if isNone(text) {
+		return nil
+	}
+	for label := range strings.FieldsFuncSeq(text, func(r rune) bool { return r == ',' || r == '\n' }) {
+		if label = strings.TrimSpace(label); utf8.RuneCountInString(label) > backport.MaxLabelLength {
+			return fmt.Errorf("%s is over GitHub's %d characters", markdown.Code(label), backport.MaxLabelLength)
+		} else if label != "" {
+			*l = append(*l, label)
+		}
+	}
+	return nil
+}
+
+type reviewerList []string
+
+var reviewerPattern = regexp.MustCompile(`^[\w-]+(\[bot\]|/[\w.-]+)?$`)
+
+func (l *reviewerList) EnvDecode(text string) error {
+	for _, name := range items(text) {
+		if name = strings.TrimPrefix(name, "@"); !reviewerPattern.MatchString(name) {
+			return fmt.Errorf("%s is neither a login nor org/team", markdown.Code(name))
+		}
+		*l = append(*l, name)
+	}
+	return nil
+}
+
+type assigneeList []backport.Template
+
+var assigneePattern = regexp.MustCompile(`^[\w{}-]+(\[bot\])?$`)
+
+func (l *assigneeList) EnvDecode(text string) error {
+	for _, name := range items(text) {
+		if name = strings.TrimPrefix(name, "@"); !assigneePattern.MatchString(name) {
+			return fmt.Errorf("%s is neither a login nor {author}", markdown.Code(name))
+		}
+		template, err := backport.ParseLoginTemplate(name)
+		if err != nil {
+			return err
+		}
+		*l = append(*l, template)
+	}
+	return nil
+}

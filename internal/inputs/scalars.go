@@ -1,0 +1,141 @@
+package inputs
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"path"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+)
+
+func oneOf(text string, words ...string) bool { return slices.Contains(words, strings.ToLower(text)) }
+
+func isNone(text string) bool { return oneOf(text, "none") }
+
+func isOff(text string) bool { return oneOf(text, "none", "off", "false", "no", "0") }
+
+type boolean bool
+
+func (b *boolean) EnvDecode(text string) error {
+	if *b = boolean(oneOf(text, "true", "yes", "on", "1")); !bool(*b) && !oneOf(text, "false", "no", "off", "0") {
+		return errors.New("it takes true or false (or yes/no, on/off, 1/0)")
+	}
+	return nil
+}
+
+type onConflict string
+
+func (c *onConflict) EnvDecode(text string) error {
+	if *c = onConflict(strings.ToLower(text)); !oneOf(text, "comment", "draft") {
+		return errors.New("it takes comment or draft")
+	}
+	return nil
+}
+
+// prerequisites is empty when off.
+type prerequisites string
+
+func (p *prerequisites) EnvDecode(text string) error {
+	if oneOf(text, "report", "include") {
+		*p = prerequisites(strings.ToLower(text))
+	} else if !isOff(text) {
+		return errors.New("it takes report, include or off")
+	}
+	return nil
+}
+
+// mergeMethod is empty when off.
+type mergeMethod string
+
+func (m *mergeMethod) EnvDecode(text string) error {
+	if oneOf(text, "squash", "merge", "rebase") {
+		*m = mergeMethod(strings.ToLower(text))
+	} else if !isOff(text) {
+		return errors.New("it takes squash, merge, rebase or off")
+	}
+	return nil
+}
+
+type duration time.Duration
+
+var (
+	durationPart = regexp.MustCompile(`(\d+(?:\.\d+)?) ?([dhms]) ?`)
+	unitLengths  = map[string]time.Duration{"d": 24 * time.Hour, "h": time.Hour, "m": time.Minute, "s": time.Second}
+)
+
+// EnvDecode has days, which time.ParseDuration lacks.
+func (d *duration) EnvDecode(text string) error {
+	if isOff(text) {
+		return nil
+	}
+	const longest = 3650 * 24 * time.Hour
+	text = strings.ToLower(text)
+	var total float64
+	for _, part := range durationPart.FindAllStringSubmatch(text, -1) {
+		number, _ := strconv.ParseFloat(part[1], 64)
+		total += number * float64(unitLengths[part[2]])
+	}
+	if durationPart.ReplaceAllString(text, "") != "" || total > float64(longest) {
+		return errors.New("it takes 0, or a time with a unit, such as 90m, 72h or 3d, of at most 3650d")
+	}
+	*d = duration(total)
+	return nil
+}
+
+type pattern struct {
+	compiled *regexp.Regexp
+}
+
+func (p *pattern) EnvDecode(text string) (err error) {
+	if isNone(text) {
+		return nil
+	}
+	if p.compiled, err = regexp.Compile(text); err != nil {
+		return fmt.Errorf("it takes none, or a regular expression in Go's syntax, which has no lookahead or lookbehind (%s)", err.Error())
+	}
+	return nil
+}
+
+type labelPattern pattern
+
+func (p *labelPattern) EnvDecode(text string) (err error) {
+	if err := (*pattern)(p).EnvDecode(text); err != nil || p.compiled == nil {
+		return err
+	}
+	if p.compiled.NumSubexp() != 1 {
+		return errors.New("it needs exactly one capture group, for the target; write other groups as (?:…)")
+	}
+	p.compiled, err = regexp.Compile("(?i)" + text)
+	return err
+}
+
+type filePath string
+
+func (p *filePath) EnvDecode(text string) error {
+	if isNone(text) {
+		return nil
+	}
+	clean := path.Clean(strings.TrimLeft(text, "/"))
+	if !fs.ValidPath(clean) || clean == "." || strings.ContainsAny(clean, "\x00\n") {
+		return errors.New("it takes the path of a file, from the repository's root")
+	}
+	*p = filePath(clean)
+	return nil
+}
+
+type identity string
+
+var identityPattern = regexp.MustCompile(`^([^<>\x00-\x1f]*[^<>\x00-\x20]) *<([^<>\x00-\x20]+)>$`)
+
+func (i *identity) EnvDecode(text string) error {
+	m := identityPattern.FindStringSubmatch(text)
+	if m == nil {
+		return errors.New("it takes `Name <address>`")
+	}
+	*i = identity(m[1] + " <" + m[2] + ">")
+	return nil
+}
