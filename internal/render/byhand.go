@@ -1,0 +1,75 @@
+package render
+
+import (
+	"fmt"
+	"net/url"
+	"regexp"
+	"strings"
+
+	"github.com/org/backport-action/backport"
+	"github.com/org/backport-action/internal/markdown"
+)
+
+// byHand gives the commands that stop at the conflict, and apart from them, what to do afterwards.
+func (s Site) byHand(r backport.Result, opening string) string {
+	repo := r.Target.In(s.Repo)
+	if len(r.Conflict.Picks) == 0 {
+		return fmt.Sprintf("%s a clone of %s, cherry-pick its commits with `-x` onto a new branch %s.", opening, markdown.Text(repo.String()), markdown.Code(r.Branch))
+	}
+	compare := fmt.Sprintf("%s/compare/%s...%s?expand=1", s.url(repo), escapeBranch(r.Target.Branch), escapeBranch(r.Branch))
+	return paragraphs(
+		fmt.Sprintf("%s a clone of %s, this stops at the conflict:", opening, markdown.Text(repo.String())),
+		markdown.Block("sh", s.commands(r)),
+		fmt.Sprintf("Fix the files and `git add` them, then run `git cherry-pick --continue` and %s, and [open the pull request](%s).",
+			markdown.Code(s.pushCommand(r)), compare))
+}
+
+// commands fetch all that they need, so the clone may be stale. They are chained, so that a
+// failure cannot leave the pick on whatever branch was checked out.
+func (s Site) commands(r backport.Result) string {
+	picks := make([]string, len(r.Conflict.Picks))
+	for i, hash := range r.Conflict.Picks {
+		picks[i] = quote(hash.Short())
+	}
+	commits := strings.Join(picks, " ")
+	if r.Conflict.Range {
+		commits = strings.Join(picks, "~1..")
+	}
+	if r.Conflict.Mainline {
+		commits = "-m 1 " + commits
+	}
+	source, target := s.remotes(r.Target)
+	return strings.Join([]string{
+		fmt.Sprintf("git fetch %s %s", source, quote(string(r.Conflict.Picks[len(picks)-1]))),
+		fmt.Sprintf("git fetch %s %s", target, quote("refs/heads/"+r.Target.Branch)),
+		fmt.Sprintf("git switch -c %s FETCH_HEAD", quote(r.Branch)),
+		"git cherry-pick -x " + commits,
+	}, " &&\n")
+}
+
+func (s Site) pushCommand(r backport.Result) string {
+	_, target := s.remotes(r.Target)
+	return fmt.Sprintf("git push %s HEAD", target)
+}
+
+// remotes uses URLs across repositories, since "origin" could be either.
+func (s Site) remotes(t backport.Target) (source, target string) {
+	if repo := t.In(s.Repo); !repo.Is(s.Repo) {
+		return quote(s.url(s.Repo) + ".git"), quote(s.url(repo) + ".git")
+	}
+	return "origin", "origin"
+}
+
+var plainWord = regexp.MustCompile(`^\w[\w./:@+-]*$`)
+
+// quote makes one shell word: git allows $, ; and quotes in a branch's name.
+func quote(word string) string {
+	if plainWord.MatchString(word) {
+		return word
+	}
+	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+}
+
+func escapeBranch(name string) string {
+	return strings.ReplaceAll(url.QueryEscape(name), "%2F", "/")
+}

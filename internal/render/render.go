@@ -1,0 +1,85 @@
+// Package render words results for people and programs: the status comment, replies, the job summary,
+// the outputs and the terminal. Its functions are pure.
+package render
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/org/backport-action/backport"
+	"github.com/org/backport-action/internal/markdown"
+)
+
+// A Site is the repository that the originals are in, and its server.
+type Site struct {
+	ServerURL string
+	Repo      backport.Repo
+}
+
+func (s Site) url(repo backport.Repo) string { return s.ServerURL + "/" + repo.String() }
+
+// link also works in a job summary, where a bare "#12" does not.
+func (s Site) link(repo backport.Repo, number int) string {
+	return fmt.Sprintf("[%s](%s/pull/%d)", markdown.Text(repo.Reference(number, s.Repo)), s.url(repo), number)
+}
+
+var statusWords = map[backport.Status]string{
+	backport.StatusCreated:  "✅ created",
+	backport.StatusClean:    "✅ clean",
+	backport.StatusExists:   "✅ open",
+	backport.StatusPresent:  "✅ present",
+	backport.StatusWaiting:  "⏳ waiting",
+	backport.StatusSkipped:  "⏭️ skipped",
+	backport.StatusConflict: "❌ conflict",
+	backport.StatusFailed:   "❌ failed",
+}
+
+// table has a column for the original if there may be several.
+func (s Site) table(results []backport.Result, withOriginal bool) string {
+	head, rule := "| Target | Status | Details |", "|---|---|---|"
+	if withOriginal {
+		head, rule = "| Original "+head, "|---"+rule
+	}
+	lines := []string{head, rule}
+	for _, r := range results {
+		target, status := "", statusWords[r.Status]
+		if r.Target.Branch != "" {
+			target = markdown.Code(r.Target.String())
+		}
+		if r.Status == backport.StatusExists && r.Conflict != nil {
+			status = statusWords[backport.StatusConflict]
+		}
+		details := markdown.Sentence(r.Reason)
+		if r.Number != 0 && !strings.Contains(r.Reason, r.Target.In(s.Repo).Reference(r.Number, s.Repo)+" ") {
+			details = strings.TrimSpace(s.link(r.Target.In(s.Repo), r.Number) + " " + details)
+		}
+		line := fmt.Sprintf("| %s | %s | %s |", markdown.Cell(target), status, markdown.Cell(details))
+		if withOriginal {
+			line = "| " + s.link(s.Repo, r.Pull) + " " + line
+		}
+		lines = append(lines, line)
+	}
+	return strings.Join(lines, "\n")
+}
+
+func fold(summary, content string) string {
+	return fmt.Sprintf("<details><summary>%s</summary>\n\n%s\n\n</details>", summary, content)
+}
+
+func paragraphs(parts ...string) string {
+	var kept []string
+	for _, part := range parts {
+		if part != "" {
+			kept = append(kept, part)
+		}
+	}
+	return strings.Join(kept, "\n\n")
+}
+
+// andList joins "a", "b" and "c" as a person would.
+func andList(items []string) string {
+	if len(items) < 2 {
+		return strings.Join(items, "")
+	}
+	return strings.Join(items[:len(items)-1], ", ") + " and " + items[len(items)-1]
+}

@@ -1,0 +1,58 @@
+package render
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/org/backport-action/backport"
+	"github.com/org/backport-action/internal/markdown"
+)
+
+// Subject names a result's request.
+func Subject(r backport.Result) string {
+	if r.Target.Branch == "" {
+		return fmt.Sprintf("#%d", r.Pull)
+	}
+	return fmt.Sprintf("#%d to %s", r.Pull, markdown.Code(r.Target.String()))
+}
+
+// Line words a result for the log.
+func Line(r backport.Result) string {
+	parts := []string{fmt.Sprintf("%s: %s.", Subject(r), r.Status), r.Reason}
+	if r.Conflict != nil {
+		paths := conflictPaths(r)
+		if len(paths) > 20 {
+			paths = append(paths[:20:20], "…")
+		}
+		parts = append(parts, "Files: "+markdown.Codes(paths)+".")
+		if len(r.Prerequisites) > 0 {
+			var numbers []string
+			for _, change := range r.Prerequisites {
+				numbers = append(numbers, fmt.Sprintf("#%d", change.Number))
+			}
+			parts = append(parts, "It needs "+andList(numbers)+" first.")
+		}
+	}
+	parts = append(parts, r.URL)
+	return markdown.Printable(strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), " "))
+}
+
+// Terminal returns what a person at a shell needs besides the log: the address of each open backport,
+// and the commands for each conflict.
+func (s Site) Terminal(results []backport.Result) string {
+	var out strings.Builder
+	for _, r := range results {
+		switch {
+		case r.URL != "" && (r.Status == backport.StatusCreated || r.Status == backport.StatusExists || r.Status == backport.StatusConflict):
+			fmt.Fprintln(&out, r.URL)
+		case r.Status == backport.StatusConflict:
+			fmt.Fprintf(&out, "\nTo resolve %s by hand:\n\n%s\n\nThen `git add` the files, and run `git cherry-pick --continue` and `%s`.\n",
+				Subject(r), s.commands(r), s.pushCommand(r))
+			if len(r.Prerequisites) > 0 {
+				fmt.Fprintln(&out, "Or run again with `--prerequisites include`, which applies cleanly.")
+			}
+		}
+	}
+	return out.String()
+}
