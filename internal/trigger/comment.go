@@ -1,0 +1,93 @@
+package trigger
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/org/backport-action/backport"
+	"github.com/org/backport-action/internal/command"
+	"github.com/org/backport-action/internal/render"
+	"github.com/org/backport-action/internal/status"
+)
+
+// commented serves the /backport commands in a new comment.
+func (t *Triggers) commented(ctx context.Context) (Plan, error) {
+	p := t.Event.payload
+	commands := command.Parse(p.Comment.Body)
+	if p.Action != "created" || p.Issue.PullRequest == nil || len(commands) == 0 || status.Marked(p.Comment.Body) {
+		return planOf(), nil
+	}
+	asker := p.Comment.User.user()
+	pull := backport.Pull{Repo: t.Settings.Repo, Number: p.Issue.Number}
+	writer, err := t.GitHub.CanWrite(ctx, pull.Repo, asker.Login)
+	if err != nil {
+		return Plan{}, fmt.Errorf("cannot check the access of %s: %w", asker.Login, err)
+	}
+	if !writer {
+		t.Log.Info(asker.Login + " has no write access, so the command is refused.")
+		t.reply(ctx, pull, render.Refusal(asker.Login))
+		return planOf(), nil
+	}
+	if pull, err = t.readPull(ctx, pull.Number); err != nil {
+		return Plan{}, err
+	}
+	record, err := t.Board.Load(ctx, pull)
+	if err != nil {
+		return Plan{}, err
+	}
+
+	batch := backport.Batch{Pull: pull, Via: backport.ViaCommand, Event: backport.Event{Actor: asker}}
+	accepted := false
+	for _, c := range commands {
+		requests := t.requestsOf(ctx, c, pull, record)
+		batch.Requests = append(batch.Requests, requests...)
+		accepted = accepted || len(requests) == 0 || slices.ContainsFunc(requests, sound)
+	}
+	if accepted && !t.Settings.DryRun {
+		if err := t.GitHub.Acknowledge(ctx, pull.Repo, p.Comment.ID); err != nil {
+			t.Log.Warning(backport.Explain(fmt.Errorf("cannot react to the command: %w", err)))
+		}
+	}
+	if slices.ContainsFunc(commands, func(c command.Command) bool { return c.Help }) {
+		t.reply(ctx, pull, render.Help(asker.Login))
+	}
+	if len(batch.Requests) == 0 {
+		return planOf(), nil
+	}
+	return planOf(batch), nil
+}
+
+func (t *Triggers) requestsOf(ctx context.Context, c command.Command, pull backport.Pull, record backport.Record) []backport.Request {
+	var requests []backport.Request
+	switch {
+	case c.Help:
+	case c.Mistake != "":
+		return []backport.Request{{Err: backport.Mistake(c.Mistake)}}
+	case len(c.Words) > 0:
+		requests = t.Resolver.Commanded(ctx, c.Words)
+	case c.Disable:
+		requests = append(t.Resolver.Remembered(ctx, record), t.Resolver.Labelled(ctx, pull)...)
+	default:
+		requests = t.Resolver.OwnOrDefault(ctx, pull)
+	}
+	if c.Disable {
+		requests = t.Resolver.Disabling(requests, pull, record)
+	}
+	for i := range requests {
+		requests[i].Ask = backport.Ask{Now: c.Now, WithPrerequisites: c.WithPrerequisites}
+	}
+	// An unknown word may be a mistyped repository, and then the others mean that one's branches.
+	if faulty := slices.DeleteFunc(slices.Clone(requests), sound); len(c.Words) > 0 && len(faulty) > 0 {
+		return faulty
+	}
+	return requests
+}
+
+func sound(request backport.Request) bool { return request.Err == nil }
+
+func (t *Triggers) reply(ctx context.Context, pull backport.Pull, text string) {
+	if err := t.Board.Reply(ctx, pull, text); err != nil {
+		t.Log.Warning(backport.Explain(err))
+	}
+}

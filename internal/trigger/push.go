@@ -1,0 +1,157 @@
+package trigger
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/org/backport-action/backport"
+)
+
+const (
+	// A payload with this many commits may have been cut short.
+	payloadCommits = 20
+	// With more commits than this, one list of pull requests is cheaper than a look-up for each.
+	fewCommits = 4
+	// listedPeriod is how long after a large push its run may be repeated.
+	listedPeriod = 7 * 24 * time.Hour
+)
+
+// lagPauses are the waits for GitHub to link a pushed commit to the pull request that its subject names.
+var lagPauses = []time.Duration{time.Second, 2 * time.Second, 4 * time.Second}
+
+// A push is the commits that a branch has just gained, and the pull requests found among them.
+type push struct {
+	branch  string
+	commits []backport.Commit // oldest first
+	order   map[backport.Hash]int
+	pulls   map[int]backport.Pull
+}
+
+// add takes a pull request if this push is what merged it.
+func (p *push) add(pull backport.Pull) {
+	if _, pushed := p.order[pull.MergeCommit]; pushed && pull.Merged() && pull.Base.Name == p.branch {
+		p.pulls[pull.Number] = pull
+	}
+}
+
+// pushed serves the pull requests that a push merged.
+func (t *Triggers) pushed(ctx context.Context) (Plan, error) {
+	payload := t.Event.payload
+	branch, isBranch := strings.CutPrefix(payload.Ref, "refs/heads/")
+	// Nothing can have been merged into a branch that did not exist.
+	if !isBranch || payload.Deleted || isZero(payload.Before) || isZero(payload.After) {
+		return planOf(), nil
+	}
+	p := &push{branch: branch, order: map[backport.Hash]int{}, pulls: map[int]backport.Pull{}}
+	if err := t.findPushed(ctx, p); err != nil {
+		return Plan{}, fmt.Errorf("cannot find the pull requests of this push: %w", err)
+	}
+	pulls := slices.SortedFunc(maps.Values(p.pulls), func(a, b backport.Pull) int {
+		return cmp.Or(p.order[a.MergeCommit]-p.order[b.MergeCommit], a.Number-b.Number)
+	})
+	return Plan{Batches: func(yield func(backport.Batch) bool) {
+		for _, pull := range pulls {
+			batch := backport.Batch{Pull: pull, Via: backport.ViaEvent, Requests: t.Resolver.Own(ctx, pull)}
+			if len(batch.Requests) > 0 && !yield(t.complete(ctx, batch)) {
+				return
+			}
+		}
+	}}, nil
+}
+
+func isZero(hash backport.Hash) bool { return strings.Trim(string(hash), "0") == "" }
+
+func (t *Triggers) findPushed(ctx context.Context, p *push) (err error) {
+	payload := t.Event.payload
+	for _, commit := range payload.Commits {
+		p.commits = append(p.commits, backport.Commit{Hash: commit.ID, Message: commit.Message})
+	}
+	if len(p.commits) == 0 || len(p.commits) >= payloadCommits {
+		// After a forced push, the two ends may have nothing in common.
+		if all, err := t.GitHub.CommitsBetween(ctx, t.Settings.Repo, payload.Before, payload.After); err == nil {
+			p.commits = all
+		} else if backport.CauseOf(err) != backport.CauseNotFound {
+			return err
+		}
+	}
+	for i, commit := range p.commits {
+		p.order[commit.Hash] = i
+	}
+	if err := t.lookUpPulls(ctx, p); err != nil {
+		return err
+	}
+	return t.awaitNamedPulls(ctx, p)
+}
+
+func (t *Triggers) lookUpPulls(ctx context.Context, p *push) error {
+	if len(p.commits) > fewCommits {
+		pulls, err := t.GitHub.ClosedSince(ctx, t.Settings.Repo, p.branch, t.Now().Add(-listedPeriod))
+		for _, pull := range pulls {
+			p.add(pull)
+		}
+		return err
+	}
+	for _, commit := range p.commits {
+		pulls, err := t.GitHub.PullsWith(ctx, t.Settings.Repo, commit.Hash)
+		if err != nil {
+			return err
+		}
+		for _, pull := range pulls {
+			p.add(pull)
+		}
+	}
+	return nil
+}
+
+var namedPull = regexp.MustCompile(`^Merge pull request #(\d+)|\(#(\d+)\)$`)
+
+// awaitNamedPulls allows for GitHub's lag. It asks for the pull request that a subject names, and
+// waits only while that one is still shown as open.
+func (t *Triggers) awaitNamedPulls(ctx context.Context, p *push) error {
+	var numbers []int
+	for _, commit := range p.commits {
+		m := namedPull.FindStringSubmatch(commit.Subject())
+		if m == nil {
+			continue
+		}
+		if number, _ := strconv.Atoi(m[1] + m[2]); p.pulls[number].Number == 0 && !slices.Contains(numbers, number) && !p.merges(commit.Hash) {
+			numbers = append(numbers, number)
+		}
+	}
+	// A merge of another branch brings hundreds of old numbers; lag concerns only the newest.
+	numbers = numbers[max(0, len(numbers)-payloadCommits):]
+	for round := 0; ; round++ {
+		var open []int
+		for _, number := range numbers {
+			pull, err := t.GitHub.Pull(ctx, t.Settings.Repo, number)
+			if err != nil && backport.CauseOf(err) != backport.CauseNotFound {
+				return err
+			}
+			if p.add(pull); pull.Open && pull.Base.Name == p.branch {
+				open = append(open, number)
+			}
+		}
+		if numbers = open; len(numbers) == 0 || round == len(lagPauses) {
+			return nil
+		}
+		if err := t.Sleep(ctx, lagPauses[round]); err != nil {
+			return err
+		}
+	}
+}
+
+func (p *push) merges(commit backport.Hash) bool {
+	for _, pull := range p.pulls {
+		if pull.MergeCommit == commit {
+			return true
+		}
+	}
+	return false
+}

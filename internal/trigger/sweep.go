@@ -1,0 +1,122 @@
+package trigger
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/org/backport-action/backport"
+)
+
+const (
+	// lookBack is how long the sweep makes up for a lost event.
+	lookBack = 48 * time.Hour
+	// reservedCalls are left for finishing a backport, and for the repository's other workflows.
+	reservedCalls = 50
+)
+
+// sweep serves the schedule: unfinished work, and recent requests whose event may have been lost.
+func (t *Triggers) sweep(ctx context.Context) (Plan, error) {
+	since := t.Now().Add(-lookBack)
+	pulls, err := t.sweepable(ctx, since)
+	var open []backport.Pull
+	if err == nil && len(t.Settings.Labels) > 0 {
+		open, err = t.GitHub.Labelled(ctx, t.Settings.Repo, t.Settings.Labels[0], true)
+	}
+	if err != nil {
+		return Plan{}, fmt.Errorf("cannot list the pull requests to sweep: %w", err)
+	}
+	return Plan{Open: open, Batches: func(yield func(backport.Batch) bool) {
+		for _, pull := range pulls {
+			batch := backport.Batch{Pull: pull, Via: backport.ViaSweep}
+			due, err := t.fillSwept(ctx, &batch, since, open)
+			if err != nil {
+				batch, due = batch.Failing(err), true
+			}
+			if due && !yield(batch) {
+				return
+			}
+		}
+	}}, nil
+}
+
+// sweepable goes by the lists alone, so that pull requests without targets cost no call of their own.
+func (t *Triggers) sweepable(ctx context.Context, since time.Time) ([]backport.Pull, error) {
+	found := map[int]backport.Pull{}
+	for _, label := range []string{backport.LabelPending, backport.LabelFailed} {
+		pulls, err := t.GitHub.Labelled(ctx, t.Settings.Repo, label, false)
+		if err != nil {
+			return nil, err
+		}
+		for _, pull := range pulls {
+			found[pull.Number] = pull
+		}
+	}
+	recent, err := t.GitHub.ClosedSince(ctx, t.Settings.Repo, "", since)
+	for _, pull := range recent {
+		if unfinished(pull) || t.Settings.MayHaveTargets(pull) {
+			found[pull.Number] = pull
+		}
+	}
+	maps.DeleteFunc(found, func(_ int, pull backport.Pull) bool { return !pull.Merged() })
+	return slices.SortedFunc(maps.Values(found), func(a, b backport.Pull) int {
+		return cmp.Or(a.MergedAt.Compare(b.MergedAt), a.Number-b.Number)
+	}), err
+}
+
+func unfinished(pull backport.Pull) bool {
+	return pull.HasLabel(backport.LabelPending) || pull.HasLabel(backport.LabelFailed)
+}
+
+// fillSwept finds a batch's requests, and reports whether the pull request needs the sweep at all.
+func (t *Triggers) fillSwept(ctx context.Context, batch *backport.Batch, since time.Time, open []backport.Pull) (due bool, err error) {
+	if calls, known := t.GitHub.Remaining(); known && calls < reservedCalls {
+		return false, &backport.Fault{Cause: backport.CauseRateLimit, Detail: fmt.Sprintf("%d calls are left", calls)}
+	}
+	whole := unfinished(batch.Pull)
+	if whole {
+		if batch.Pull, err = t.readPull(ctx, batch.Pull.Number); err != nil {
+			return false, err
+		}
+	}
+	batch.Requests = t.Resolver.Own(ctx, batch.Pull)
+	if !whole {
+		if len(batch.Requests) == 0 {
+			return false, nil
+		}
+		if asked, err := t.askedSince(ctx, batch.Pull, since); !asked {
+			return false, err
+		}
+	}
+	record, err := t.Board.Load(ctx, batch.Pull)
+	if err != nil {
+		return false, err
+	}
+	// Of two requests for a target the last counts, and a label or milestone is the fresher source.
+	batch.Requests = append(t.Resolver.Remembered(ctx, record), batch.Requests...)
+	for i, request := range batch.Requests {
+		batch.Requests[i].Settled = settled(record.Find(request.Target), open)
+	}
+	if !whole && slices.ContainsFunc(batch.Requests, func(r backport.Request) bool { return !r.Settled }) {
+		*batch = t.complete(ctx, *batch)
+	}
+	return true, nil
+}
+
+// askedSince tells a new request from any other update, such as a comment on an old pull request.
+func (t *Triggers) askedSince(ctx context.Context, pull backport.Pull, since time.Time) (bool, error) {
+	if pull.MergedAt.After(since) {
+		return true, nil
+	}
+	events, err := t.GitHub.Events(ctx, pull)
+	return slices.ContainsFunc(events, func(e backport.Event) bool { return e.At.After(since) && t.Settings.Asks(e) }), err
+}
+
+// settled keeps finished work cheap, so that a sweep which met the rate limit gets further the next time.
+func settled(result backport.Result, open []backport.Pull) bool {
+	stillOpen := result.Target.Repo == backport.Repo{} && slices.ContainsFunc(open, func(p backport.Pull) bool { return p.Number == result.Number })
+	return result.Status == backport.StatusPresent || result.Status == backport.StatusExists && stillOpen && len(result.Undone) == 0
+}
