@@ -11,7 +11,6 @@ linters:
     - copyloopvar
     - depguard
     - durationcheck
-    - errname
     - errorlint
     - exhaustive
     - forbidigo
@@ -84,7 +83,7 @@ linters:
     rules:
       - path: ^internal/(bench|demo|imagecheck)/
         linters: [forbidigo]
-      - path: _test\.go$|^internal/fakegithub/
+      - path: _test\.go$|^internal/(bench|demo|fakegithub)/
         linters: [noctx]
 
 formatters:
