@@ -4,6 +4,7 @@ package githubx
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"net/http"
 	"net/url"
@@ -55,7 +56,11 @@ func New(options Options) (*Client, error) {
 		options: options,
 		baseURL: baseURL,
 		http: &http.Client{
-			Transport: &http.Transport{Proxy: http.ProxyFromEnvironment, ForceAttemptHTTP2: true, MaxIdleConnsPerHost: 8, IdleConnTimeout: 30 * time.Second},
+			Transport: &http.Transport{
+				Proxy: http.ProxyFromEnvironment, ForceAttemptHTTP2: true, MaxIdleConnsPerHost: 8, IdleConnTimeout: 30 * time.Second,
+				// HTTP/2 keeps a connection when a request times out, so a dead one would swallow every attempt.
+				HTTP2: &http.HTTP2Config{SendPingTimeout: options.Timeout / 2, PingTimeout: options.Timeout / 2},
+			},
 			// A redirect would carry the token to another host, or turn a POST into a GET that seems to succeed.
 			CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 		},
@@ -88,6 +93,10 @@ func attempt[T any](parent context.Context, c *Client, send request[T]) (T, *git
 		c.mu.Lock()
 		c.remaining = response.Rate.Remaining
 		c.mu.Unlock()
+	}
+	// go-github would hand it on as an empty list, or a pull request with nothing set.
+	if err == nil && response.Request.Method == http.MethodGet && response.ContentLength == 0 {
+		err = errors.New("an empty answer")
 	}
 	if err != nil && parent.Err() != nil {
 		return value, response, parent.Err()
@@ -158,6 +167,14 @@ func listWhile[T, U any](ctx context.Context, c *Client, convert func(T) U, want
 		}
 		page.Page = response.NextPage
 	}
+}
+
+// segment escapes a name that go-github puts into a URL as it is. Left alone, "." and ".." would name another endpoint.
+func segment(name string) string {
+	if name == "." || name == ".." {
+		return strings.Repeat("%2E", len(name))
+	}
+	return url.PathEscape(name)
 }
 
 // nothing is the value of a request that returns none.

@@ -22,26 +22,26 @@ func (c *Client) classify(err error, response *github.Response) error {
 	if err == nil {
 		return nil
 	}
-	detail := strings.ReplaceAll(describe(err, response), c.options.Token, "***")
-	fault := func(cause backport.Cause) error { return &backport.Fault{Cause: cause, Detail: detail} }
+	detail := describe(err, response)
+	fault := func(cause backport.Cause) error { return &backport.Fault{Cause: cause, Detail: c.redact(detail)} }
 	says := func(words string) bool { return strings.Contains(strings.ToLower(detail), words) }
 
 	if _, untrusted := errors.AsType[*tls.CertificateVerificationError](err); untrusted {
-		return fmt.Errorf("GitHub's certificate is not trusted; name your CA in SSL_CERT_FILE (%s)", markdown.Code(detail))
+		return fmt.Errorf("GitHub's certificate is not trusted; name your CA in SSL_CERT_FILE (%s)", markdown.Code(c.redact(detail)))
 	}
-	status := 0
+	status, header := 0, http.Header{}
 	if response != nil {
-		status = response.StatusCode
+		status, header = response.StatusCode, response.Header
 	}
 	_, graphQL := errors.AsType[graphQLErrors](err)
 	switch limited := status == http.StatusForbidden || graphQL; {
 	case status == http.StatusTooManyRequests,
-		limited && (says("rate limit") || says("abuse") || response.Header.Get("Retry-After") != "" || !graphQL && exhausted(response.Header)):
-		return retry.After(rateLimitWait(response.Header), fault(backport.CauseRateLimit))
+		limited && (says("rate limit") || says("abuse") || header.Get("Retry-After") != "" || !graphQL && exhausted(header)):
+		return retry.After(rateLimitWait(header), fault(backport.CauseRateLimit))
 	case says("not permitted to create"):
 		return fault(backport.CausePullsForbidden)
 	case status == http.StatusForbidden, says("not accessible by"), says("do not have permission"):
-		if needed := response.Header.Get("X-Accepted-GitHub-Permissions"); needed != "" {
+		if needed := header.Get("X-Accepted-GitHub-Permissions"); needed != "" {
 			detail += "; it needs " + needed
 		}
 		return fault(backport.CausePermission)
@@ -50,7 +50,7 @@ func (c *Client) classify(err error, response *github.Response) error {
 	case status < 300, status == http.StatusRequestTimeout, status >= 500: // below 300, the answer was lost or cut short
 		return retry.After(0, fault(backport.CauseUnavailable))
 	case status < 400:
-		detail = "it is now at " + response.Header.Get("Location")
+		detail = "it is now at " + header.Get("Location")
 		return fault(backport.CauseMoved)
 	case status == http.StatusUnauthorized:
 		return fault(backport.CauseBadToken)
@@ -65,6 +65,9 @@ func (c *Client) classify(err error, response *github.Response) error {
 	}
 	return fault(backport.CauseRefused)
 }
+
+// redact is for a server or proxy that repeats the request in its answer.
+func (c *Client) redact(text string) string { return strings.ReplaceAll(text, c.options.Token, "***") }
 
 // describe returns GitHub's own words, which a 422 spreads over its message and its errors.
 func describe(err error, response *github.Response) string {
@@ -88,7 +91,7 @@ func describe(err error, response *github.Response) string {
 func exhausted(header http.Header) bool { return header.Get("X-RateLimit-Remaining") == "0" }
 
 func rateLimitWait(header http.Header) time.Duration {
-	if seconds, err := strconv.Atoi(header.Get("Retry-After")); err == nil {
+	if seconds, err := strconv.ParseUint(header.Get("Retry-After"), 10, 32); err == nil {
 		return time.Duration(seconds) * time.Second
 	}
 	reset, err := strconv.ParseInt(header.Get("X-RateLimit-Reset"), 10, 64)

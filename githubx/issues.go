@@ -2,7 +2,6 @@ package githubx
 
 import (
 	"context"
-	"net/url"
 	"slices"
 
 	"github.com/google/go-github/v62/github"
@@ -41,6 +40,9 @@ func (c *Client) Events(ctx context.Context, pull backport.Pull) ([]backport.Eve
 
 // AddLabels implements [backport.GitHub].
 func (c *Client) AddLabels(ctx context.Context, pull backport.Pull, labels []string) error {
+	if len(labels) == 0 { // go-github would post "null"
+		return nil
+	}
 	_, err := write(ctx, c, nil, func(ctx context.Context, api *github.Client) ([]*github.Label, *github.Response, error) {
 		return api.Issues.AddLabelsToIssue(ctx, pull.Repo.Owner, pull.Repo.Name, pull.Number, labels)
 	})
@@ -50,8 +52,7 @@ func (c *Client) AddLabels(ctx context.Context, pull backport.Pull, labels []str
 // RemoveLabel implements [backport.GitHub].
 func (c *Client) RemoveLabel(ctx context.Context, pull backport.Pull, label string) error {
 	_, err := write(ctx, c, nil, func(ctx context.Context, api *github.Client) (nothing, *github.Response, error) {
-		// go-github puts the name into the URL as it is.
-		response, err := api.Issues.RemoveLabelForIssue(ctx, pull.Repo.Owner, pull.Repo.Name, pull.Number, url.PathEscape(label))
+		response, err := api.Issues.RemoveLabelForIssue(ctx, pull.Repo.Owner, pull.Repo.Name, pull.Number, segment(label))
 		return nothing{}, response, err
 	})
 	return ignoreNotFound(err)

@@ -2,7 +2,6 @@ package githubx
 
 import (
 	"context"
-	"net/url"
 	"strings"
 
 	"github.com/google/go-github/v62/github"
@@ -44,7 +43,7 @@ func (c *Client) CanWrite(ctx context.Context, repo backport.Repo, login string)
 		return false, nil
 	}
 	level, err := read(ctx, c, func(ctx context.Context, api *github.Client) (*github.RepositoryPermissionLevel, *github.Response, error) {
-		return api.Repositories.GetPermissionLevel(ctx, repo.Owner, repo.Name, url.PathEscape(login))
+		return api.Repositories.GetPermissionLevel(ctx, repo.Owner, repo.Name, segment(login))
 	})
 	return level.GetPermission() == "admin" || level.GetPermission() == "write", ignoreNotFound(err)
 }
