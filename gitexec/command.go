@@ -20,8 +20,8 @@ import (
 const (
 	// commandTimeout is a last resort; a transfer that stalls ends much sooner.
 	commandTimeout = 15 * time.Minute
-	// stopTimeout is how long git gets to remove its lock files.
-	stopTimeout = time.Second
+	// stopTimeout is how long git gets to remove its lock files, and we get to read the last of its output.
+	stopTimeout = 3 * time.Second
 )
 
 // A call is one git command in the private repository.

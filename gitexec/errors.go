@@ -38,7 +38,8 @@ var symptoms = []struct {
 	{regexp.MustCompile(`(error:|HTTP) 403`), backport.CausePermission, true},
 	{regexp.MustCompile(`(error:|HTTP) 30[1278]`), backport.CauseMoved, false},
 	{regexp.MustCompile(`(?i)not our ref|unadvertised object|couldn't find remote ref|repository .*not found`), backport.CauseNotFound, false},
-	{regexp.MustCompile(`(?i)certificate`), "", false},
+	// With a space, since the repository's name may hold the word.
+	{regexp.MustCompile(`(?i) certificate|certificate `), "", false},
 	{regexp.MustCompile(`(?i)unable to access|RPC failed|hung up|early EOF|unexpected disconnect|invalid index-pack output|` +
 		`expected (flush|response end|'?packfile|'?acknowledgments)|bytes of (body|length header)|error reading section header|Internal Server Error`), backport.CauseUnavailable, true},
 }

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/org/backport-action/backport"
@@ -16,14 +17,26 @@ import (
 
 // Push implements [backport.Git]. Repeating it is safe: a branch that is already where it should be counts as pushed.
 func (r *Repository) Push(ctx context.Context, repo backport.Repo, updates []backport.Update) []error {
+	// Only a branch that is being moved can go back to commits that were fetched.
+	if slices.ContainsFunc(updates, func(u backport.Update) bool { return u.From != "" }) {
+		if err := r.joinHistory(); err != nil {
+			return slices.Repeat([]error{err}, len(updates))
+		}
+	}
 	var rejections []error
-	attempts, thorough := 0, false
+	attempts, how := 0, plainPush
 	err := retry.Do(ctx, r.options.Sleep, func() (err error) {
 		attempts++
-		rejections, err = r.push(ctx, repo, updates, thorough)
-		if exit, ok := errors.AsType[*exitError](err); ok && !thorough && missingObject.MatchString(exit.stderr) {
-			thorough = true
-			rejections, err = r.push(ctx, repo, updates, thorough)
+		rejections, err = r.push(ctx, repo, updates, how)
+		for lacksObjects(err) && how < fullPush {
+			if negotiationFailed(err) && attempts <= negotiationRetries {
+				return retry.After(0, err)
+			}
+			how++
+			rejections, err = r.push(ctx, repo, updates, how)
+		}
+		if err == nil && len(updates) == 1 && backport.CauseOf(rejections[0]) == backport.CauseUnavailable {
+			return retry.After(0, rejections[0])
 		}
 		return classify(err, attempts)
 	})
@@ -42,17 +55,40 @@ func (r *Repository) Push(ctx context.Context, repo backport.Repo, updates []bac
 	return outcomes
 }
 
+// An effort is how far a push goes to get its objects together. Git leaves out what the remote's
+// branches hold, provided that it knows their tips. If the target has moved since the fetch, it
+// would download and send every file, so that comes last.
+type effort int
+
+const (
+	plainPush      effort = iota // fails if it needs a file that is not here
+	negotiatedPush               // asks the remote which of our commits it has
+	fullPush                     // downloads whatever the remote may lack
+)
+
+// negotiationRetries leaves attempts for a full push, since some servers never negotiate.
+const negotiationRetries = 2
+
 var missingObject = regexp.MustCompile(`(?i)fatal: (unable to read|could not fetch|bad object|unable to get|missing blob|failed to read object)|pack-objects died`)
 
+func lacksObjects(err error) bool {
+	exit, ok := errors.AsType[*exitError](err)
+	return ok && missingObject.MatchString(exit.stderr)
+}
+
+func negotiationFailed(err error) bool {
+	exit, ok := errors.AsType[*exitError](err)
+	return ok && strings.Contains(exit.stderr, "push negotiation failed")
+}
+
 // push returns why each update was rejected, or an error if the push as a whole failed.
-//
-// Git leaves out what the remote's branches hold, provided that it knows their tips. If the target has
-// moved since the fetch, it would download and send every file. So a first push may download nothing,
-// and a thorough one asks the remote what it has.
-func (r *Repository) push(ctx context.Context, repo backport.Repo, updates []backport.Update, thorough bool) ([]error, error) {
+func (r *Repository) push(ctx context.Context, repo backport.Repo, updates []backport.Update, how effort) ([]error, error) {
 	c := call{args: []string{"push", "--porcelain", "--no-thin", "--no-verify", r.url(repo)}}
-	if thorough {
-		c.config, c.promisors = []setting{{"push.negotiate", "true"}}, r.remotes
+	if how >= negotiatedPush {
+		c.config = []setting{{"push.negotiate", "true"}}
+	}
+	if how == fullPush {
+		c.promisors = r.remotes
 	}
 	for _, u := range updates {
 		c.args = append(c.args, fmt.Sprintf("--force-with-lease=refs/heads/%s:%s", u.Branch, u.From), fmt.Sprintf("%s:refs/heads/%s", u.To, u.Branch))
@@ -62,26 +98,35 @@ func (r *Repository) push(ctx context.Context, repo backport.Repo, updates []bac
 		report, err = io.ReadAll(out)
 		return err
 	})
-	exit, exited := errors.AsType[*exitError](err)
-	if !exited || missingObject.MatchString(exit.stderr) {
-		return make([]error, len(updates)), err
-	}
 	rejections := make([]error, len(updates))
+	exit, exited := errors.AsType[*exitError](err)
+	if !exited || lacksObjects(err) {
+		return rejections, err
+	}
+	rejected := false
 	for i, u := range updates {
-		line := regexp.MustCompile(`(?m)^(.)\t[^\t]*:refs/heads/` + regexp.QuoteMeta(u.Branch) + `\t(.*)$`).FindSubmatch(report)
-		if line == nil {
+		flag, summary := reportOn(u.Branch, string(report))
+		if flag == "" {
 			return nil, err
 		}
-		if string(line[1]) != "!" {
-			continue
+		if flag == "!" {
+			rejections[i], rejected = rejection(r.redact(summary), exit.stderr), true
 		}
-		fault := rejection(r.redact(string(line[2])), exit.stderr)
-		if fault.Cause == backport.CauseUnavailable {
-			return nil, retry.After(0, fault)
-		}
-		rejections[i] = fault
+	}
+	if !rejected { // git failed, so its report is not to be believed
+		return nil, err
 	}
 	return rejections, nil
+}
+
+// reportOn finds a branch's line in the output of git push --porcelain.
+func reportOn(branch, report string) (flag, summary string) {
+	for line := range strings.Lines(report) {
+		if fields := strings.SplitN(line, "\t", 3); len(fields) == 3 && strings.HasSuffix(fields[1], ":refs/heads/"+branch) {
+			return fields[0], fields[2]
+		}
+	}
+	return "", ""
 }
 
 var (
