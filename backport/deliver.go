@@ -4,9 +4,8 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 	"sync"
-
-	"github.com/org/backport-action/internal/markdown"
 )
 
 // deliver pushes the branches, one push for each repository, and opens the pull requests.
@@ -39,56 +38,6 @@ func (r *run) deliver(ctx context.Context) {
 }
 
 func (w work) tip() Commit { return w.commits[len(w.commits)-1] }
-
-// settlePush deals with a branch that was there already: left by a killed run, pushed by a racing
-// one, or somebody else's. Each push names the commit that it expects, so nothing unseen is overwritten.
-func (r *run) settlePush(ctx context.Context, j *job, pushErr error) error {
-	for tries := 0; tries < 3 && CauseOf(pushErr) == CauseStale; tries++ {
-		if adopted, err := r.adoptIfOpened(ctx, j); adopted || err != nil {
-			return err
-		}
-		found, err := r.claimBranch(ctx, j)
-		if err != nil || j.result.Status != "" {
-			return err
-		}
-		if found.Tree == j.work.tip().Tree && unseal(found, r.pull, j.result.Branch) == j.work.makeup {
-			return nil
-		}
-		pushErr = r.Git.Push(ctx, j.repo, []Update{{j.result.Branch, found.Hash, j.work.tip().Hash}})[0]
-	}
-	if pushErr != nil {
-		return fmt.Errorf("cannot push %s: %w", markdown.Code(j.result.Branch), pushErr)
-	}
-	return nil
-}
-
-// claimBranch returns the tip of the job's branch, or the zero Commit if there is none. If the
-// action did not make that branch, it ends the job or fails.
-func (r *run) claimBranch(ctx context.Context, j *job) (Commit, error) {
-	name := j.result.Branch
-	branches, err := r.GitHub.Branches(ctx, j.repo, name)
-	i := slices.IndexFunc(branches, func(b Branch) bool { return b.Name == name })
-	if err == nil && i >= 0 {
-		err = r.Git.Fetch(ctx, j.repo, 1, branches[i].Tip)
-	}
-	if err != nil {
-		return Commit{}, fmt.Errorf("cannot look at the branch %s: %w", markdown.Code(name), err)
-	}
-	if i < 0 {
-		return Commit{}, nil
-	}
-	if tip, _ := r.Git.Commit(branches[i].Tip); unseal(tip, r.pull, name) != "" {
-		return tip, nil
-	}
-	text := fmt.Sprintf("the branch %s holds commits that this action did not make for it, and they are never overwritten. "+
-		"Open a pull request from it that names %s, or delete the branch and ask again", markdown.Code(name), r.pull.Repo.Reference(r.pull.Number, j.repo))
-	if r.via != ViaSweep {
-		return Commit{}, refuse(causeBranchTaken, text)
-	}
-	j.result.Conflict = nil
-	j.finish(StatusWaiting, causeBranchTaken, "Someone is at work on it: "+text+".")
-	return Commit{}, nil
-}
 
 // adoptIfOpened looks again for a backport, which a racing run may have opened meanwhile.
 func (r *run) adoptIfOpened(ctx context.Context, j *job) (bool, error) {
@@ -123,8 +72,28 @@ func (r *run) open(ctx context.Context, j *job) error {
 	}
 	j.link(backport)
 	r.conclude(j, StatusCreated)
-	r.addExtras(ctx, j, extras{backport: backport, makeup: j.work.makeup, commits: j.work.commits}, nil)
+	r.addExtras(ctx, j, extras{backport: backport, makeup: r.makeupAtOpening(ctx, j, backport), commits: j.work.commits}, nil)
 	return nil
+}
+
+// makeupAtOpening allows for a person or a racing run that moved the branch after our push. What
+// they put there must not pass for an exact pick, which may be merged unseen.
+func (r *run) makeupAtOpening(ctx context.Context, j *job, backport Pull) makeup {
+	ours, head := j.work.makeup, backport.Head.Tip
+	if head == j.work.tip().Hash {
+		return ours
+	}
+	if r.Git.Fetch(ctx, j.repo, 1, head) == nil {
+		if tip, _ := r.Git.Commit(head); unseal(tip, r.pull, j.result.Branch) == ours {
+			return ours
+		}
+	}
+	const text = "Its branch was changed by someone else before it was opened, so check its commits."
+	j.result.Reason, j.result.Warnings = strings.TrimSpace(j.result.Reason+" "+text), append(j.result.Warnings, text)
+	if ours.exact() {
+		return makeupAdapted
+	}
+	return ours
 }
 
 func (r *run) rehearse(ctx context.Context, j *job) error {

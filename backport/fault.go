@@ -117,7 +117,7 @@ func Explain(err error) string {
 	case causeOther:
 		text += ". Ask again; if it keeps failing, backport by hand"
 	}
-	if text[0] >= 'a' && text[0] <= 'z' {
+	if text != "" && text[0] >= 'a' && text[0] <= 'z' {
 		text = strings.ToUpper(text[:1]) + text[1:]
 	}
 	if !strings.HasSuffix(text, "?") {
