@@ -28,6 +28,7 @@ type Board struct {
 
 	loaded  snapshot
 	writers map[string]bool
+	damaged []int64 // the comments that were warned of
 }
 
 // A snapshot is a pull request's comments at one moment.
@@ -72,7 +73,10 @@ func (b *Board) read(ctx context.Context, pull backport.Pull) (snapshot, error) 
 		}
 		if s.newest, err = decodeState(marker[2]); err != nil {
 			s.newest = state{}
-			b.Warn(fmt.Sprintf("The hidden part of the status comment of #%d was damaged, so its rows start afresh.", pull.Number))
+			if !slices.Contains(b.damaged, comment.ID) {
+				b.damaged = append(b.damaged, comment.ID)
+				b.Warn(fmt.Sprintf("The hidden part of the status comment of #%d was damaged, so its rows start afresh.", pull.Number))
+			}
 		}
 		s.statuses, s.merged = append(s.statuses, comment), s.merged.with(s.newest.Rows)
 	}

@@ -61,12 +61,17 @@ func (b *Board) revise(batch backport.Batch, results []backport.Result) revision
 		if result.Mistyped || result.AtWork() && earlier.Stuck() {
 			continue
 		}
+		at := max(b.Started.UnixMilli(), earlier.At+1)
+		// A racing run that opened the backport knows more than one that came upon it, such as its conflicts.
+		if result.Status == backport.StatusExists && result.Number != earlier.Number {
+			at = earlier.At + 1
+		}
 		if result.Status == backport.StatusCreated { // to every later reader, it exists
 			result.Status = backport.StatusExists
 		}
 		r := row{withFewerFiles(result, storedFiles), earlier.At}
 		if !(state{[]row{r}}).equal(state{[]row{earlier}}) {
-			r.At = max(b.Started.UnixMilli(), earlier.At+1)
+			r.At = at
 			change.rows = append(change.rows, r)
 		}
 	}
@@ -153,11 +158,23 @@ func (b *Board) setLabels(ctx context.Context, pull backport.Pull, final state, 
 		case wanted && (!pull.HasLabel(label.name) || slices.ContainsFunc(change.rows, label.applies)):
 			err = b.GitHub.AddLabels(ctx, pull, []string{label.name})
 		case !wanted && recorded && pull.HasLabel(label.name):
-			err = b.GitHub.RemoveLabel(ctx, pull, label.name)
+			err = b.removeLabel(ctx, pull, label.name, label.applies)
 		}
 		if err != nil {
 			errs = append(errs, fmt.Errorf("cannot update the label `%s` of #%d: %w", label.name, pull.Number, err))
 		}
 	}
 	return errors.Join(errs...)
+}
+
+// removeLabel puts the label back if a racing run has come to need it, or the sweep would never find that run's target.
+func (b *Board) removeLabel(ctx context.Context, pull backport.Pull, name string, applies func(row) bool) error {
+	if err := b.GitHub.RemoveLabel(ctx, pull, name); err != nil {
+		return err
+	}
+	now, err := b.read(ctx, pull)
+	if err != nil || !slices.ContainsFunc(now.newest.Rows, applies) {
+		return err
+	}
+	return b.GitHub.AddLabels(ctx, pull, []string{name})
 }

@@ -20,14 +20,11 @@ const (
 	markerPrefix = "<!-- backport-action:"
 	stateVersion = "v1"
 
-	maxComment = 65536
-	// maxMarker leaves the rest of a comment for people.
-	maxMarker    = 24000
 	maxStateJSON = 16 << 20
-	storedFiles  = 100
 )
 
-var statusMarker = regexp.MustCompile(`^\s*` + markerPrefix + `status (v\d+) (\S*) -->`)
+// statusMarker asks nothing of what follows the version, which may be damaged or in a later form.
+var statusMarker = regexp.MustCompile(`^\s*` + markerPrefix + `status (v\d+) *(\S*)`)
 
 // Marked reports whether a comment carries the action's marker, so that it holds no commands.
 func Marked(body string) bool { return strings.Contains(body, markerPrefix) }
@@ -53,13 +50,14 @@ func (s state) find(target backport.Target) row {
 	return row{}
 }
 
-// with returns s with the rows added, where they are not older than the ones that it has.
+// with returns s with the rows added, where they are newer than the ones that it has. In a tie its
+// own stay, or racing runs would overwrite each other for ever.
 func (s state) with(rows []row) state {
 	s.Rows = slices.Clone(s.Rows)
 	for _, r := range rows {
 		if i := s.index(r.Target); i < 0 {
 			s.Rows = append(s.Rows, r)
-		} else if r.At >= s.Rows[i].At {
+		} else if r.At > s.Rows[i].At {
 			s.Rows[i] = r
 		}
 	}
@@ -79,7 +77,16 @@ func (s state) json() []byte {
 	return data
 }
 
-func (s state) equal(other state) bool { return bytes.Equal(s.json(), other.json()) }
+func (s state) equal(other state) bool { return bytes.Equal(s.stored().json(), other.stored().json()) }
+
+// stored returns s as a later run will read it. Bytes that are not UTF-8, as in a path, do not survive.
+func (s state) stored() (read state) {
+	_ = json.Unmarshal(s.json(), &read) // we wrote it
+	if len(read.Rows) == 0 {
+		return state{}
+	}
+	return read
+}
 
 func (s state) marker() string {
 	var packed bytes.Buffer
@@ -94,31 +101,11 @@ func decodeState(data string) (s state, err error) {
 	if err != nil {
 		return state{}, err
 	}
-	err = json.NewDecoder(io.LimitReader(unpacked, maxStateJSON)).Decode(&s)
+	// Only reading to the end verifies the checksum.
+	text, err := io.ReadAll(io.LimitReader(unpacked, maxStateJSON))
+	if err != nil {
+		return state{}, err
+	}
+	err = json.Unmarshal(text, &s)
 	return s, err
-}
-
-// fitted shortens lists until the state fits in a comment. What a later run acts on is always kept.
-func (s state) fitted() state {
-	s.Rows = slices.Clone(s.Rows)
-	for files := storedFiles / 2; files > 0 && len(s.marker()) > maxMarker; files /= 2 {
-		for i := range s.Rows {
-			s.Rows[i].Result = withFewerFiles(s.Rows[i].Result, files)
-		}
-	}
-	for i := len(s.Rows) - 1; i >= 0 && len(s.marker()) > maxMarker; i-- {
-		if c := s.Rows[i].Conflict; c != nil {
-			s.Rows[i].Conflict = &backport.Conflict{Files: c.Files, Omitted: c.Omitted, Drafted: c.Drafted}
-		}
-	}
-	return s
-}
-
-func withFewerFiles(r backport.Result, most int) backport.Result {
-	if r.Conflict != nil && len(r.Conflict.Files) > most {
-		c := *r.Conflict
-		c.Files, c.Omitted = c.Files[:most], c.Omitted+len(c.Files)-most
-		r.Conflict = &c
-	}
-	return r
 }

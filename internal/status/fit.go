@@ -1,0 +1,74 @@
+package status
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/org/backport-action/backport"
+)
+
+const (
+	maxComment = 65536
+	// maxMarker leaves the rest of a comment for people.
+	maxMarker   = 24000
+	storedFiles = 100
+)
+
+func (s state) fits() bool { return len(s.marker()) <= maxMarker }
+
+// fitted gives up details until the state fits in a comment, the least useful first. What a later
+// run acts on goes only with a whole row, and that takes several hundred targets.
+func (s state) fitted() state {
+	s.Rows = slices.Clone(s.Rows)
+	for files := storedFiles / 2; files > 0 && !s.fits(); files /= 2 {
+		for i := range s.Rows {
+			s.Rows[i].Result = withFewerFiles(s.Rows[i].Result, files)
+		}
+	}
+	for _, shorten := range []func(backport.Result) backport.Result{withoutInstructions, withoutDetails} {
+		for i := len(s.Rows) - 1; i >= 0 && !s.fits(); i-- {
+			s.Rows[i].Result = shorten(s.Rows[i].Result)
+		}
+	}
+	for !s.fits() {
+		spare := slices.MinFunc(s.Rows, func(a, b row) int {
+			return cmp.Or(cmp.Compare(a.weight(), b.weight()), cmp.Compare(a.At, b.At))
+		})
+		i := s.index(spare.Target)
+		s.Rows = slices.Delete(s.Rows, i, i+1)
+	}
+	return s
+}
+
+// weight is what forgetting a row would cost. A finished one can be worked out again.
+func (r row) weight() int {
+	switch {
+	case r.Disabled():
+		return 2
+	case r.NeedsPerson() || r.Status == backport.StatusWaiting:
+		return 1
+	}
+	return 0
+}
+
+func withFewerFiles(r backport.Result, most int) backport.Result {
+	if r.Conflict != nil && len(r.Conflict.Files) > most {
+		c := *r.Conflict
+		c.Files, c.Omitted = c.Files[:most], c.Omitted+len(c.Files)-most
+		r.Conflict = &c
+	}
+	return r
+}
+
+func withoutInstructions(r backport.Result) backport.Result {
+	if c := r.Conflict; c != nil {
+		r.Conflict = &backport.Conflict{Files: c.Files, Omitted: c.Omitted, Drafted: c.Drafted}
+	}
+	return r
+}
+
+func withoutDetails(r backport.Result) backport.Result {
+	r = withFewerFiles(r, 0)
+	r.Reason, r.Prerequisites = "", nil
+	return r
+}
