@@ -4,8 +4,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-
-	"github.com/bmatcuk/doublestar/v4"
 )
 
 // A Resolution is how a rule settles the conflicting hunks of a file.
@@ -24,7 +22,7 @@ type Rules struct {
 }
 
 type rule struct {
-	globs      []string
+	pattern    ignorePattern
 	resolution Resolution
 }
 
@@ -61,34 +59,18 @@ func parseRule(line string) (rule, bool) {
 	if len(pattern) > 1 && strings.ContainsAny(pattern[:1], "\"'`") && pattern[0] == pattern[len(pattern)-1] {
 		pattern = pattern[1 : len(pattern)-1]
 	}
-	r := rule{ignoreGlobs(pattern), Resolution(strings.ToLower(strings.TrimSpace(line[colon+1:])))}
-	return r, strings.Trim(pattern, "/") != "" && pattern[0] != '!' && doublestar.ValidatePattern(r.globs[0]) &&
-		slices.Contains([]Resolution{KeepBoth, KeepTarget, KeepSource}, r.resolution)
+	parsed, ok := parseIgnorePattern(pattern)
+	r := rule{parsed, Resolution(strings.ToLower(strings.TrimSpace(line[colon+1:])))}
+	return r, ok && pattern[0] != '!' && slices.Contains([]Resolution{KeepBoth, KeepTarget, KeepSource}, r.resolution)
 }
 
 // Braces are plain characters to git and to people who name branches, but alternatives to doublestar.
 var escapeBraces = strings.NewReplacer("{", `\{`, "}", `\}`).Replace
 
-// ignoreGlobs translates a gitignore pattern into globs over whole paths.
-func ignoreGlobs(pattern string) []string {
-	glob, directoriesOnly := strings.CutSuffix(escapeBraces(strings.TrimPrefix(pattern, "./")), "/")
-	if !strings.Contains(glob, "/") && !strings.HasPrefix(pattern, "./") {
-		glob = "**/" + glob
-	}
-	glob = strings.TrimPrefix(glob, "/")
-	if strings.HasSuffix(glob, "/**") {
-		glob += "/*" // what is inside, and not a file of the directory's name
-	}
-	if directoriesOnly {
-		return []string{glob + "/**/*"}
-	}
-	return []string{glob, glob + "/**/*"}
-}
-
 // For returns the resolution of the last rule that matches path, or "".
 func (r Rules) For(path string) Resolution {
 	for _, rule := range slices.Backward(r.rules) {
-		if slices.ContainsFunc(rule.globs, func(glob string) bool { return doublestar.MatchUnvalidated(glob, path) }) {
+		if rule.pattern.matches(strings.Split(path, "/")) {
 			return rule.resolution
 		}
 	}
