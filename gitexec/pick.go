@@ -2,11 +2,13 @@ package gitexec
 
 import (
 	"context"
+	"crypto/sha1"
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
-	"time"
+	"strings"
 
 	"github.com/org/backport-action/backport"
 )
@@ -63,18 +65,8 @@ func (r *Repository) merge(ctx context.Context, change backport.Change, onto bac
 	if err != nil {
 		return mergeOutput{}, err
 	}
-	base, err := r.throwaway(ctx, change.Old)
-	if err != nil {
+	if err := r.writeSides(ctx, change, onto); err != nil {
 		return mergeOutput{}, err
-	}
-	for ref, tree := range map[string]backport.Hash{targetRef: onto.Hash, sourceRef: change.New} {
-		side, err := r.throwaway(ctx, tree, base)
-		if err != nil {
-			return mergeOutput{}, err
-		}
-		if err := os.WriteFile(filepath.Join(r.gitDir(), ref), []byte(side+"\n"), 0o600); err != nil {
-			return mergeOutput{}, err
-		}
 	}
 	text, err := r.output(ctx, call{
 		args:      []string{"merge-tree", "--write-tree", "-z", targetRef, sourceRef},
@@ -92,9 +84,29 @@ func (r *Repository) merge(ctx context.Context, change backport.Change, onto bac
 	return out, nil
 }
 
-func (r *Repository) throwaway(ctx context.Context, tree backport.Hash, parents ...backport.Hash) (backport.Hash, error) {
-	nobody := backport.Signature{Who: "Nobody <nobody>", When: time.Unix(1, 0).UTC()}
-	return r.WriteCommit(ctx, backport.Commit{Tree: tree, Parents: parents, Author: nobody, Committer: nobody})
+// writeSides points the two refs at throwaway commits with a common parent. A search makes hundreds
+// of picks, so one process writes all three, which takes knowing the parent's hash beforehand.
+func (r *Repository) writeSides(ctx context.Context, change backport.Change, onto backport.Tree) error {
+	const nobody = "author Nobody <nobody> 1 +0000\ncommitter Nobody <nobody> 1 +0000\n\n"
+	base := fmt.Sprintf("tree %s\n%s", change.Old, nobody)
+	parent := sha1.Sum(fmt.Appendf(nil, "commit %d\x00%s", len(base), base))
+	side := func(tree backport.Hash) string { return fmt.Sprintf("tree %s\nparent %x\n%s", tree, parent, nobody) }
+	args := []string{"hash-object", "-t", "commit", "-w", "--no-filters"}
+	for i, commit := range []string{side(onto.Hash), side(change.New), base} {
+		name := filepath.Join(r.dir, fmt.Sprint("commit-", i))
+		if err := os.WriteFile(name, []byte(commit), 0o600); err != nil {
+			return err
+		}
+		args = append(args, name)
+	}
+	out, err := r.output(ctx, call{args: args})
+	for _, ref := range []string{targetRef, sourceRef} {
+		var hash string
+		if hash, out, _ = strings.Cut(out, "\n"); err == nil {
+			err = os.WriteFile(filepath.Join(r.gitDir(), ref), []byte(hash+"\n"), 0o600)
+		}
+	}
+	return err
 }
 
 // fetchSourceSide helps a merge across repositories. Git asks each remote for all that it misses, and
