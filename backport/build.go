@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"strings"
+	"time"
 )
 
 // work is a backport that is ready to push.
@@ -69,16 +70,17 @@ func (r *run) build(ctx context.Context, j *job) error {
 	}
 	j.work = work{series: s, makeup: makeupClean}
 
+	deadline := time.Now().Add(searchTime) // for all that is sought in the target's history
 	// Even a conflict that a rule settles may only mean that the change is there in another form.
 	if len(s.conflicts) > 0 || len(s.settled) > 0 {
-		if holder := r.findHandMade(ctx, j, l); holder != nil {
+		if holder := r.findHandMade(ctx, j, l, deadline); holder != nil {
 			r.heldBy(j, *holder)
 			return nil
 		}
 	}
 	switch {
 	case len(s.conflicts) > 0:
-		if err := r.handleConflict(ctx, j, l, onto); err != nil || j.result.Status != "" {
+		if err := r.handleConflict(ctx, j, l, onto, deadline); err != nil || j.result.Status != "" {
 			return err
 		}
 	case s.tree == onto && s.lossy():

@@ -17,6 +17,8 @@ type Conflict struct {
 
 	// Suspects are the likeliest missing changes, when none could be proven.
 	Suspects []Earlier `json:"suspects,omitempty"`
+	// NothingMissing means that the search ran to its end, and found no missing change to these lines.
+	NothingMissing bool `json:"nothingMissing,omitempty"`
 }
 
 // A ConflictedFile is one path that git could not merge.

@@ -1,13 +1,16 @@
 package backport
 
-import "context"
+import (
+	"context"
+	"time"
+)
 
 // findHandMade returns the commit by which the target already has the change, or nil.
-func (r *run) findHandMade(ctx context.Context, j *job, l landing) *Commit {
+func (r *run) findHandMade(ctx context.Context, j *job, l landing, deadline time.Time) *Commit {
 	if holder := r.traceTarget(j, j.progress.Commits).holder(); holder != nil || j.progress.Complete {
 		return holder
 	}
-	ctx, cancel := context.WithTimeout(ctx, searchTime)
+	ctx, cancel := context.WithDeadline(ctx, deadline)
 	defer cancel()
 	d, err := r.diverge(ctx, l, j.repo, j.Tip)
 	if err != nil {
@@ -17,7 +20,7 @@ func (r *run) findHandMade(ctx context.Context, j *job, l landing) *Commit {
 }
 
 // handleConflict looks for a cure. It ends the job, unless it leaves work to push.
-func (r *run) handleConflict(ctx context.Context, j *job, l landing, onto Tree) error {
+func (r *run) handleConflict(ctx context.Context, j *job, l landing, onto Tree, deadline time.Time) error {
 	// Someone may be resolving it already.
 	if _, err := r.claimBranch(ctx, j); err != nil || j.result.Status != "" {
 		return err
@@ -31,7 +34,7 @@ func (r *run) handleConflict(ctx context.Context, j *job, l landing, onto Tree) 
 	var found finding
 	if include || r.Settings.FindPrerequisites {
 		r.say(j, "it conflicts; looking for changes that the target lacks")
-		found = r.findPrerequisites(ctx, j, l, onto)
+		found = r.findPrerequisites(ctx, j, l, onto, deadline)
 	}
 	j.result.Prerequisites = found.proven
 	if include && len(found.proven) > 0 {
@@ -43,7 +46,7 @@ func (r *run) handleConflict(ctx context.Context, j *job, l landing, onto Tree) 
 	}
 
 	j.result.Conflict = byHand(l, stopped)
-	j.result.Conflict.Suspects = found.suspects
+	j.result.Conflict.Suspects, j.result.Conflict.NothingMissing = found.suspects, found.nothingMissing
 	if !r.Settings.DraftConflicts {
 		j.finish(StatusConflict, "", "It conflicts, and a person must take over.")
 		return nil

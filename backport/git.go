@@ -22,6 +22,8 @@ type Git interface {
 	Renames(ctx context.Context, change Change) ([]Edit, error)
 	// Hunks lists the changed lines of each edit. Binary files have none.
 	Hunks(ctx context.Context, edits []Edit) ([][]Hunk, error)
+	// AddsMarkers reports whether a change brings in conflict markers such as Pick leaves.
+	AddsMarkers(ctx context.Context, change Change) (bool, error)
 	// PatchIDs gives changes the same identifier if they add and remove the same lines.
 	PatchIDs(ctx context.Context, changes ...Change) ([]string, error)
 

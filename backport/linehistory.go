@@ -28,10 +28,10 @@ type touches struct {
 }
 
 // candidates returns the positions of the commits that could be behind a unit's conflicts, likeliest first.
-func (m *missing) candidates(ctx context.Context, u *unit, conflicts []ConflictedFile) ([]int, error) {
+func (m *missing) candidates(ctx context.Context, u *unit, conflicts []ConflictedFile) (touches, error) {
 	edits, err := m.Git.Edits(ctx, u.change())
 	if err != nil {
-		return nil, err
+		return touches{}, err
 	}
 	var files []fileOf
 	var walks []*walk
@@ -49,7 +49,7 @@ func (m *missing) candidates(ctx context.Context, u *unit, conflicts []Conflicte
 		}
 	}
 	if err := m.walkBack(ctx, walks); err != nil {
-		return nil, err
+		return touches{}, err
 	}
 	var lines, bystanders []int
 	for _, file := range files {
@@ -58,7 +58,7 @@ func (m *missing) candidates(ctx context.Context, u *unit, conflicts []Conflicte
 	slices.Sort(lines)
 	slices.Sort(bystanders)
 	bystanders = slices.Compact(bystanders)
-	return append(slices.Compact(lines), bystanders[:min(len(bystanders), maxBystanders)]...), nil
+	return touches{slices.Compact(lines), bystanders[:min(len(bystanders), maxBystanders)]}, nil
 }
 
 // A walk follows some lines of one file back through the missing commits, as git log -L does.

@@ -64,7 +64,7 @@ func (p *Pipeline) findMissing(ctx context.Context, j *job, l landing) (*missing
 	return m, nil
 }
 
-// unitAt returns the unit that a commit belongs to, or nil if the target has it.
+// unitAt returns the unit that a commit belongs to, or nil if the target has it or no look-up is left.
 func (m *missing) unitAt(ctx context.Context, position int) (*unit, error) {
 	if u, known := m.units[position]; known {
 		return u, nil
@@ -79,7 +79,11 @@ func (m *missing) unitAt(ctx context.Context, position int) (*unit, error) {
 		return nil, err
 	}
 
-	u, err := m.lookUp(ctx, position)
+	// The search goes on among the pull requests that it knows.
+	if m.lookups++; m.lookups > maxLookups {
+		return nil, nil
+	}
+	u, err := m.lookUp(ctx, position, guess.pull.Number)
 	if err != nil {
 		return nil, err
 	}
@@ -98,34 +102,40 @@ func (m *missing) unitAt(ctx context.Context, position int) (*unit, error) {
 	return u, err
 }
 
-// lookUp asks GitHub which pull request landed the commit at position. It returns nil if none did.
-func (m *missing) lookUp(ctx context.Context, position int) (*unit, error) {
-	if m.lookups++; m.lookups > maxLookups {
-		return nil, errSearchExhausted
-	}
-	s := m.base[position]
-	pulls, err := m.GitHub.PullsWith(ctx, s.change.Repo, s.commit.Hash)
-	if err != nil {
+// lookUp returns the pull request that landed the commit at position, or nil if none did.
+func (m *missing) lookUp(ctx context.Context, position, numberInSubject int) (*unit, error) {
+	pull, err := m.pullAt(ctx, position, numberInSubject)
+	if err != nil || pull.Number == 0 || pull.Commits > maxCommits {
 		return nil, err
 	}
-	var nearest *unit
-	for _, pull := range pulls {
-		if at, onLine := m.positions[pull.MergeCommit]; pull.Merged() && onLine && at <= position && (nearest == nil || at > nearest.newest) {
-			nearest = &unit{landing: landing{pull: pull}, newest: at}
+	u := &unit{newest: m.positions[pull.MergeCommit]}
+	u.landing, err = m.findLanding(ctx, pull)
+	if CauseOf(err) == CauseRefused || err == nil && m.start(u) <= position {
+		return nil, nil
+	}
+	return u, err
+}
+
+// pullAt asks GitHub for the first merge at or after position that brought its commit. It may return the zero Pull.
+func (m *missing) pullAt(ctx context.Context, position, numberInSubject int) (Pull, error) {
+	repo, commit := m.base[position].change.Repo, m.base[position].commit.Hash
+	if numberInSubject != 0 { // usually right, and then one call does
+		pull, err := m.GitHub.Pull(ctx, repo, numberInSubject)
+		if err == nil && pull.Merged() && pull.MergeCommit == commit {
+			return pull, nil
 		}
 	}
-	if nearest == nil {
-		return nil, nil
+	pulls, err := m.GitHub.PullsWith(ctx, repo, commit)
+	number, nearest := 0, -1
+	for _, pull := range pulls {
+		if at, onLine := m.positions[pull.MergeCommit]; pull.Merged() && onLine && at <= position && at > nearest {
+			number, nearest = pull.Number, at
+		}
 	}
-	pull, err := m.GitHub.Pull(ctx, s.change.Repo, nearest.pull.Number)
-	if err != nil || pull.Commits > maxCommits {
-		return nil, err
+	if err != nil || number == 0 {
+		return Pull{}, err
 	}
-	nearest.landing, err = m.findLanding(ctx, pull)
-	if CauseOf(err) == CauseRefused || err == nil && m.start(nearest) <= position {
-		return nil, nil
-	}
-	return nearest, err
+	return m.GitHub.Pull(ctx, repo, number)
 }
 
 // start is the position of the commit before a unit.
@@ -148,34 +158,57 @@ func (m *missing) targetHas(ctx context.Context, l landing) (bool, error) {
 	}).holder() != nil, err
 }
 
-// samePatch returns the target's commits that repeat a landing, whole or commit by commit.
+// samePatch returns the target's commits that repeat a landing, whole or commit by commit. A copy
+// does not count once the opposite patch has followed it, whatever the message of that one says.
 func (m *missing) samePatch(ctx context.Context, l landing) (map[Hash]bool, error) {
 	copies := map[Hash]bool{}
 	for _, changes := range [][]Change{{l.change()}, changesOf(l.steps)} {
-		edits, err := m.Git.Edits(ctx, changes...)
-		if err != nil {
-			return nil, err
+		var found []Hash
+		for _, change := range changes {
+			if change.Old == change.New {
+				continue
+			}
+			standing, err := m.standingCopy(ctx, change)
+			if err != nil {
+				return nil, err
+			}
+			if standing == "" {
+				found = nil
+				break
+			}
+			found = append(found, standing)
 		}
-		var lookalikes []step
-		for _, files := range edits {
-			lookalikes = append(lookalikes, m.ownByPath[joinPaths(files)]...)
-		}
-		if len(lookalikes) < len(changes) {
-			continue
-		}
-		ids, err := m.Git.PatchIDs(ctx, append(changesOf(lookalikes), changes...)...)
-		if err != nil {
-			return nil, err
-		}
-		have, want := ids[:len(lookalikes)], ids[len(lookalikes):]
-		if slices.ContainsFunc(want, func(id string) bool { return !slices.Contains(have, id) }) {
-			continue
-		}
-		for i, id := range have {
-			copies[lookalikes[i].commit.Hash] = copies[lookalikes[i].commit.Hash] || slices.Contains(want, id)
+		for _, hash := range found {
+			copies[hash] = true
 		}
 	}
 	return copies, nil
+}
+
+// standingCopy returns the target's last commit with the patch of change, or "" if there is none or it was undone.
+func (m *missing) standingCopy(ctx context.Context, change Change) (Hash, error) {
+	edits, err := m.Git.Edits(ctx, change)
+	if err != nil {
+		return "", err
+	}
+	lookalikes := m.ownByPath[joinPaths(edits[0])]
+	if len(lookalikes) == 0 {
+		return "", nil
+	}
+	ids, err := m.Git.PatchIDs(ctx, append(changesOf(lookalikes), change, Change{change.Repo, change.New, change.Old})...)
+	if err != nil {
+		return "", err
+	}
+	same, opposite := ids[len(lookalikes)], ids[len(lookalikes)+1]
+	for i, lookalike := range slices.Backward(lookalikes) {
+		switch ids[i] {
+		case same:
+			return lookalike.commit.Hash, nil
+		case opposite:
+			return "", nil
+		}
+	}
+	return "", nil
 }
 
 func joinPaths(edits []Edit) string {

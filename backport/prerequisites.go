@@ -25,6 +25,8 @@ type finding struct {
 	proven   []Earlier // oldest first
 	series   series    // the target with the proven ones and the original picked
 	suspects []Earlier // if none could be proven
+
+	nothingMissing bool
 }
 
 // A search looks for earlier pull requests after which a pick is clean.
@@ -37,13 +39,14 @@ type search struct {
 	*missing
 	goal     *unit
 	trials   map[string]series // by the pull requests picked so far
-	suspects []Earlier
+	blamed   map[*unit]bool
+	suspects []Earlier // the first of the blamed
 }
 
-func (r *run) findPrerequisites(ctx context.Context, j *job, l landing, onto Tree) finding {
-	ctx, cancel := context.WithTimeout(ctx, searchTime)
+func (r *run) findPrerequisites(ctx context.Context, j *job, l landing, onto Tree, deadline time.Time) finding {
+	ctx, cancel := context.WithDeadline(ctx, deadline)
 	defer cancel()
-	s := &search{goal: &unit{landing: l, newest: -1, prefetched: true}, trials: map[string]series{"": {tree: onto}}}
+	s := &search{goal: &unit{landing: l, newest: -1, prefetched: true}, trials: map[string]series{"": {tree: onto}}, blamed: map[*unit]bool{}}
 	var found finding
 	var err error
 	if s.missing, err = r.findMissing(ctx, j, l); err == nil {
@@ -57,6 +60,7 @@ func (r *run) findPrerequisites(ctx context.Context, j *job, l landing, onto Tre
 	}
 	if len(found.proven) == 0 {
 		found.suspects = s.suspects
+		found.nothingMissing = err == nil && len(s.suspects) == 0 && s.lookups <= maxLookups
 	}
 	return found
 }
@@ -99,7 +103,7 @@ func (s *search) extend(ctx context.Context, chain []*unit, detours int) ([]*uni
 		return nil, err
 	}
 	passed := slices.Clone(chain)
-	for _, position := range candidates {
+	for i, position := range slices.Concat(candidates.lines, candidates.bystanders) {
 		u, err := s.unitAt(ctx, position)
 		if err != nil {
 			return nil, err
@@ -108,7 +112,10 @@ func (s *search) extend(ctx context.Context, chain []*unit, detours int) ([]*uni
 			continue
 		}
 		passed = append(passed, u)
-		s.suspect(u)
+		// A change elsewhere in the file is worth a try, but to blame it or what it needs would mislead.
+		if i < len(candidates.lines) && (blocked == s.goal || s.blamed[blocked]) {
+			s.suspect(u)
+		}
 		if u.pull.Number == 0 { // nobody reviewed it as a unit, and the list holds only pull requests
 			continue
 		}
@@ -171,6 +178,7 @@ func (s *search) trim(ctx context.Context, chain []*unit) ([]*unit, error) {
 // suspect keeps the first changes that the search came upon, which are the likeliest. A commit
 // without a pull request ends a chain that might have been the cure, so it gets a place too.
 func (s *search) suspect(u *unit) {
+	s.blamed[u] = true
 	room := maxPrerequisites
 	if u.pull.Number == 0 && !slices.ContainsFunc(s.suspects, func(e Earlier) bool { return e.Number == 0 }) {
 		room++

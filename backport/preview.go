@@ -19,10 +19,10 @@ func (r *run) awaitMerge(ctx context.Context, j *job) error {
 	case len(pick.Conflicts) > 0:
 		j.result.Conflict = &Conflict{Files: pick.Conflicts}
 		outlook = "It would conflict today."
-	case len(pick.Settled) > 0:
-		outlook = "It would apply today, with conflicts that `conflict_rules` settle."
 	case !changesTarget:
 		outlook = "It would change nothing today."
+	case len(pick.Settled) > 0:
+		outlook = "It would apply today, with conflicts that `conflict_rules` settle."
 	}
 	j.finish(StatusWaiting, causeUnmerged, "The backport follows the merge. "+outlook)
 	return nil

@@ -73,6 +73,10 @@ func (r *run) tryResolution(ctx context.Context, target Target, l landing, onto 
 	if err != nil || len(s.conflicts) > 0 || s.tree == onto {
 		return work{}, err
 	}
+	// A draft may have been merged with only some of its files resolved.
+	if marked, err := r.Git.AddsMarkers(ctx, resolved.change()); marked || err != nil {
+		return work{}, err
+	}
 	return work{series: s, makeup: makeupAdapted, reused: &resolved.pull}, nil
 }
 

@@ -41,6 +41,19 @@ func parseLines(first, count []byte) backport.Lines {
 	return backport.Lines{Start: start, End: start + length}
 }
 
+var addedMarker = regexp.MustCompile(`^\+(<{7,} ` + targetRef + `|>{7,} ` + sourceRef + `)\b`)
+
+// AddsMarkers implements [backport.Git].
+func (r *Repository) AddsMarkers(ctx context.Context, change backport.Change) (bool, error) {
+	edits, err := r.Edits(ctx, change)
+	if err != nil {
+		return false, err
+	}
+	found := false
+	err = r.diffFiles(ctx, edits[0], func(_ int, line []byte) { found = found || addedMarker.Match(line) })
+	return found, err
+}
+
 // PatchIDs implements [backport.Git]. Unlike git patch-id, it leaves out the context, which a clean pick may change.
 func (r *Repository) PatchIDs(ctx context.Context, changes ...backport.Change) ([]string, error) {
 	unknown := slices.DeleteFunc(slices.Clone(changes), func(c backport.Change) bool { return r.patchIDs[c] != "" })
