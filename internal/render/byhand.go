@@ -17,11 +17,25 @@ func (s Site) byHand(r backport.Result, opening string) string {
 		return fmt.Sprintf("%s a clone of %s, cherry-pick its commits with `-x` onto a new branch %s.", opening, markdown.Text(repo.String()), markdown.Code(r.Branch))
 	}
 	compare := fmt.Sprintf("%s/compare/%s...%s?expand=1", s.url(repo), escapeBranch(r.Target.Branch), escapeBranch(r.Branch))
+	// Without its last commit, only the title would tell a later run that this is the backport.
+	if len(r.Conflict.Picks) > 1 {
+		compare += "&title=" + url.QueryEscape(fmt.Sprintf("Backport %s to %s", s.Repo.Reference(r.Pull, repo), r.Target.Branch))
+	}
 	return paragraphs(
 		fmt.Sprintf("%s a clone of %s, this stops at the conflict:", opening, markdown.Text(repo.String())),
 		markdown.Block("sh", s.commands(r)),
-		fmt.Sprintf("Fix the files and `git add` them, then run `git cherry-pick --continue` and %s, and [open the pull request](%s).",
-			markdown.Code(s.pushCommand(r)), compare))
+		fmt.Sprintf("%s, and [open the pull request](%s).", s.afterwards(r), compare))
+}
+
+// afterwards warns of further stops: a push at one of them would leave commits out.
+func (s Site) afterwards(r backport.Result) string {
+	_, target := s.remotes(r.Target)
+	push := markdown.Code("git push " + target + " HEAD")
+	if len(r.Conflict.Picks) == 1 {
+		return "Then fix the files, `git add` them, run `git cherry-pick --continue` and " + push
+	}
+	return "Then fix the files, `git add` them and run `git cherry-pick --continue`, each time that git stops " +
+		"(`git cherry-pick --skip` if it finds a commit empty). When all are picked, run " + push
 }
 
 // commands fetch all that they need, so the clone may be stale. They are chained, so that a
@@ -45,11 +59,6 @@ func (s Site) commands(r backport.Result) string {
 		fmt.Sprintf("git switch -c %s FETCH_HEAD", quote(r.Branch)),
 		"git cherry-pick -x " + commits,
 	}, " &&\n")
-}
-
-func (s Site) pushCommand(r backport.Result) string {
-	_, target := s.remotes(r.Target)
-	return fmt.Sprintf("git push %s HEAD", target)
 }
 
 // remotes uses URLs across repositories, since "origin" could be either.

@@ -13,26 +13,14 @@ import (
 
 // Comment returns the text of a status comment, in at most limit bytes.
 func (s Site) Comment(author backport.User, results []backport.Result, limit int) string {
-	text := paragraphs("### Backports", s.table(results, false), mention(author, results))
-	if len(text) > limit {
-		return strings.ToValidUTF8(text[:limit], "")
+	table := s.table(results, false, longestReason)
+	for reason := longestReason / 2; len(table) > limit/2 && reason >= shortestReason; reason /= 2 {
+		table = s.table(results, false, reason)
 	}
-	return s.withConflicts(text, results, limit, "More targets conflict than fit here. Ask for one of them alone, and that run's summary explains it.")
-}
-
-// withConflicts adds as many explanations to text as fit.
-func (s Site) withConflicts(text string, results []backport.Result, limit int, overflow string) string {
-	for _, r := range results {
-		if r.Conflict == nil {
-			continue
-		}
-		section := s.conflict(r)
-		if len(text)+len(section)+len(overflow)+4 > limit {
-			return paragraphs(text, overflow)
-		}
-		text = paragraphs(text, section)
-	}
-	return text
+	const overflow = "The rest does not fit here. Ask for one target alone, and that run's summary explains it."
+	return fit(paragraphs("### Backports", mention(author, results), table), limit, overflow, func(mostFiles int) []string {
+		return s.conflicts(results, false, mostFiles)
+	})
 }
 
 func mention(author backport.User, results []backport.Result) string {
@@ -55,7 +43,7 @@ func mention(author backport.User, results []backport.Result) string {
 func Mistakes(asker string, results []backport.Result) string {
 	var reasons []string
 	for _, r := range results {
-		if reason := markdown.Sentence(r.Reason); !slices.Contains(reasons, reason) && len(reasons) < 20 {
+		if reason := markdown.Sentence(markdown.Shorten(r.Reason, longestReason/2)); !slices.Contains(reasons, reason) && len(reasons) < 20 {
 			reasons = append(reasons, reason)
 		}
 	}

@@ -2,6 +2,8 @@ package render
 
 import (
 	"fmt"
+	"html"
+	"slices"
 	"strings"
 
 	"github.com/org/backport-action/backport"
@@ -9,76 +11,121 @@ import (
 )
 
 const (
-	unfoldedFiles = 5
-	listedFiles   = 100
+	unfoldedConflicts = 3
+	unfoldedFiles     = 5
+	listedFiles       = 100
 )
 
-// conflict says what happened, why, and the one thing to do next. The other ways are folded.
-func (s Site) conflict(r backport.Result) string {
-	target := markdown.Code(r.Target.String())
-	files := fileList(r.Conflict)
-	if r.Preview() {
-		return paragraphs("#### "+target+" would conflict", files)
-	}
-	heading := fmt.Sprintf("#### #%d conflicts on %s", r.Pull, target)
-	withPrerequisites := markdown.Code("/backport --with-prerequisites " + r.Target.String())
-	switch {
-	case r.Number != 0:
-		draft := s.link(r.Target.In(s.Repo), r.Number)
-		next := "**Next:** resolve the conflicts in " + draft + ", and mark it ready for review."
-		if len(r.Prerequisites) > 0 {
-			next = "**Next:** close " + draft + " and comment " + withPrerequisites + ". Or resolve the conflicts there."
+// conflicts returns a section for each result with a conflict. Many are folded to a line each.
+func (s Site) conflicts(results []backport.Result, withOriginal bool, mostFiles int) []string {
+	results = slices.DeleteFunc(slices.Clone(results), func(r backport.Result) bool { return r.Conflict == nil })
+	sections := make([]string, len(results))
+	for i, r := range results {
+		original := ""
+		if withOriginal {
+			original = fmt.Sprintf("#%d to ", r.Pull)
 		}
-		return paragraphs(heading, files, why(r), next)
-	case len(r.Prerequisites) > 0:
-		all := "both"
-		if len(r.Prerequisites) > 1 {
-			all = "them all"
+		body := s.explain(r, fileList(r.Conflict, mostFiles))
+		if len(results) > unfoldedConflicts {
+			target := html.EscapeString(markdown.Printable(r.Target.String()))
+			sections[i] = fold(fmt.Sprintf("%s<code>%s</code> %s", original, target, verdict(r)), body)
+		} else {
+			sections[i] = paragraphs(fmt.Sprintf("#### %s%s %s", original, markdown.Code(r.Target.String()), verdict(r)), body)
 		}
-		return paragraphs(heading, files, why(r), "**Next:** comment "+withPrerequisites+" to take "+all+".",
-			fold("Or resolve it by hand", s.byHand(r, "In")))
 	}
-	return paragraphs(heading, files, why(r), s.byHand(r, "**Next:** resolve it by hand. In"))
+	return sections
 }
 
-func fileList(c *backport.Conflict) string {
+// verdict ends a heading that starts with the target.
+func verdict(r backport.Result) string {
+	if len(r.Prerequisites) > 0 {
+		return "needs " + numbers(r.Prerequisites) + " first"
+	}
+	files := "1 file"
+	if total := len(r.Conflict.Files) + r.Conflict.Omitted; total != 1 {
+		files = fmt.Sprintf("%d files", total)
+	}
+	if r.Preview() {
+		return "would conflict in " + files
+	}
+	return "conflicts in " + files
+}
+
+// explain says why, and the one thing to do next. Any other way is folded.
+func (s Site) explain(r backport.Result, files string) string {
+	command := markdown.Code("/backport --with-prerequisites " + r.Target.String())
+	take := " to take both."
+	if len(r.Prerequisites) > 1 {
+		take = " to take them all."
+	}
+	draft := s.link(r.Target.In(s.Repo), r.Number)
+	switch {
+	case r.Preview():
+		return paragraphs(files, "There is nothing to do yet. If it still conflicts after the merge, this comment will say how to go on.")
+	case r.Number != 0 && len(r.Prerequisites) > 0:
+		return paragraphs(s.proof(r), "**Next:** close the draft "+draft+", then comment "+command+take,
+			"Or resolve the conflicts in that draft:", files)
+	case r.Number != 0:
+		return paragraphs(files, s.guess(r.Conflict), "**Next:** resolve the conflicts in "+draft+", and mark it ready for review.")
+	case len(r.Prerequisites) > 0:
+		return paragraphs(s.proof(r), "**Next:** comment "+command+take, fold("Or resolve the conflict by hand", paragraphs(files, s.byHand(r, "In"))))
+	}
+	return paragraphs(files, s.guess(r.Conflict), s.byHand(r, "**Next:** resolve it by hand. In"))
+}
+
+func fileList(c *backport.Conflict, most int) string {
 	var lines []string
-	for _, file := range c.Files[:min(len(c.Files), listedFiles)] {
+	for _, file := range c.Files[:min(len(c.Files), most)] {
 		lines = append(lines, fmt.Sprintf("- %s: %s", markdown.Code(markdown.Shorten(file.Path, 300)), markdown.Text(string(file.Kind))))
 	}
-	total := len(c.Files) + c.Omitted
-	if total > len(lines) {
-		lines = append(lines, fmt.Sprintf("- and %d more", total-len(lines)))
+	listed := len(lines)
+	if total := len(c.Files) + c.Omitted; total > listed {
+		lines = append(lines, fmt.Sprintf("- and %d more", total-listed))
 	}
-	if total > unfoldedFiles {
-		return fold(fmt.Sprintf("%d files conflict", total), strings.Join(lines, "\n"))
+	if listed > unfoldedFiles {
+		return fold("The conflicting files", strings.Join(lines, "\n"))
 	}
 	return strings.Join(lines, "\n")
 }
 
-func why(r backport.Result) string {
+func (s Site) proof(r backport.Result) string {
+	if len(r.Prerequisites) == 1 {
+		return "The target lacks " + s.describe(r.Prerequisites[0]) + ". With it, this applies cleanly."
+	}
+	return paragraphs("The target lacks these, oldest first. With them, this applies cleanly.", s.earlierList(r.Prerequisites))
+}
+
+func (s Site) guess(c *backport.Conflict) string {
 	switch {
-	case len(r.Prerequisites) == 1:
-		return fmt.Sprintf("**This needs %s first**; with it, it applies cleanly.", describe(r.Prerequisites[0]))
-	case len(r.Prerequisites) > 1:
-		return fmt.Sprintf("**This needs %d earlier pull requests first**; with them, it applies cleanly.\n\n%s", len(r.Prerequisites), earlierList(r.Prerequisites))
-	case len(r.Conflict.Suspects) > 0:
-		return "The target lacks earlier changes to these files. These are the likeliest cause, though unproven:\n\n" + earlierList(r.Conflict.Suspects)
+	case len(c.Suspects) == 1:
+		return "Likeliest cause, unproven: the target lacks " + s.describe(c.Suspects[0]) + "."
+	case len(c.Suspects) > 1:
+		return paragraphs("Likeliest cause, unproven: the target lacks these earlier changes.", s.earlierList(c.Suspects))
+	case c.NothingMissing:
+		return "No missing change explains it, so the target has probably gone its own way here."
 	}
 	return ""
 }
 
-func earlierList(changes []backport.Earlier) string {
+func (s Site) earlierList(changes []backport.Earlier) string {
 	lines := make([]string, len(changes))
 	for i, change := range changes {
-		lines[i] = "- " + describe(change)
+		lines[i] = "- " + s.describe(change)
 	}
 	return strings.Join(lines, "\n")
 }
 
-func describe(change backport.Earlier) string {
+func (s Site) describe(change backport.Earlier) string {
 	if change.Number == 0 {
-		return fmt.Sprintf("%s (%s), a commit without a pull request", change.Commit, markdown.Code(change.Title))
+		return fmt.Sprintf("[%s](%s/commit/%s) (%s), a commit without a pull request", change.Commit.Short(), s.url(s.Repo), change.Commit, markdown.Code(change.Title))
 	}
-	return fmt.Sprintf("#%d (%s)", change.Number, markdown.Code(change.Title))
+	return fmt.Sprintf("%s (%s)", s.link(s.Repo, change.Number), markdown.Code(change.Title))
+}
+
+func numbers(changes []backport.Earlier) string {
+	references := make([]string, len(changes))
+	for i, change := range changes {
+		references[i] = fmt.Sprintf("#%d", change.Number)
+	}
+	return andList(references)
 }

@@ -35,7 +35,7 @@ var statusWords = map[backport.Status]string{
 }
 
 // table has a column for the original if there may be several.
-func (s Site) table(results []backport.Result, withOriginal bool) string {
+func (s Site) table(results []backport.Result, withOriginal bool, longestReason int) string {
 	head, rule := "| Target | Status | Details |", "|---|---|---|"
 	if withOriginal {
 		head, rule = "| Original "+head, "|---"+rule
@@ -49,7 +49,7 @@ func (s Site) table(results []backport.Result, withOriginal bool) string {
 		if r.Status == backport.StatusExists && r.Conflict != nil {
 			status = statusWords[backport.StatusConflict]
 		}
-		details := markdown.Sentence(r.Reason)
+		details := markdown.Sentence(markdown.Shorten(r.Reason, longestReason))
 		if r.Number != 0 && !strings.Contains(r.Reason, r.Target.In(s.Repo).Reference(r.Number, s.Repo)+" ") {
 			details = strings.TrimSpace(s.link(r.Target.In(s.Repo), r.Number) + " " + details)
 		}

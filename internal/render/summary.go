@@ -28,7 +28,7 @@ func (s Site) Summary(report Report) string {
 		parts = append(parts, markdown.Sentence(note))
 	}
 	if len(report.Results) > 0 {
-		parts = append(parts, s.table(report.Results, true))
+		parts = append(parts, s.table(report.Results, true, longestReason))
 	}
 	var warnings, open []string
 	for _, r := range report.Results {
@@ -50,6 +50,8 @@ func (s Site) Summary(report Report) string {
 	if report.DryRun {
 		heading += " (dry run)"
 	}
-	text = paragraphs(heading, strings.ToValidUTF8(text[:min(len(text), maxSummary)], ""))
-	return s.withConflicts(text, report.Results, maxSummary, "The rest does not fit here; see the log.") + "\n"
+	const overflow = "The rest does not fit here; see the log."
+	return fit(paragraphs(heading, text), maxSummary, overflow, func(mostFiles int) []string {
+		return s.conflicts(report.Results, true, mostFiles)
+	}) + "\n"
 }

@@ -27,11 +27,7 @@ func Line(r backport.Result) string {
 		}
 		parts = append(parts, "Files: "+markdown.Codes(paths)+".")
 		if len(r.Prerequisites) > 0 {
-			var numbers []string
-			for _, change := range r.Prerequisites {
-				numbers = append(numbers, fmt.Sprintf("#%d", change.Number))
-			}
-			parts = append(parts, "It needs "+andList(numbers)+" first.")
+			parts = append(parts, "It needs "+numbers(r.Prerequisites)+" first.")
 		}
 	}
 	parts = append(parts, r.URL)
@@ -47,8 +43,7 @@ func (s Site) Terminal(results []backport.Result) string {
 		case r.URL != "" && (r.Status == backport.StatusCreated || r.Status == backport.StatusExists || r.Status == backport.StatusConflict):
 			fmt.Fprintln(&out, r.URL)
 		case r.Status == backport.StatusConflict:
-			fmt.Fprintf(&out, "\nTo resolve %s by hand:\n\n%s\n\nThen `git add` the files, and run `git cherry-pick --continue` and `%s`.\n",
-				Subject(r), s.commands(r), s.pushCommand(r))
+			fmt.Fprintf(&out, "\nTo resolve %s by hand:\n\n%s\n\n%s.\n", Subject(r), s.commands(r), s.afterwards(r))
 			if len(r.Prerequisites) > 0 {
 				fmt.Fprintln(&out, "Or run again with `--prerequisites include`, which applies cleanly.")
 			}

@@ -1,0 +1,32 @@
+package render
+
+import "strings"
+
+// A reason quotes other people's text, which has no bound. These are in characters.
+const (
+	longestReason  = 1000
+	shortestReason = 100
+)
+
+// fit returns text and its sections in at most limit bytes. The lists of files are shortened first,
+// since the next step for every target matters more than every file of one. Then whole sections go,
+// and last, whole lines of text.
+func fit(text string, limit int, overflow string, sections func(mostFiles int) []string) string {
+	var kept []string
+	for _, mostFiles := range []int{listedFiles, 20, unfoldedFiles, 1} {
+		kept = sections(mostFiles)
+		if whole := paragraphs(text, paragraphs(kept...)); len(whole) <= limit {
+			return whole
+		}
+	}
+	room := max(0, limit-len("\n\n"+overflow))
+	if len(text) > room {
+		return paragraphs(strings.TrimSpace(text[:strings.LastIndexByte(text[:room], '\n')+1]), overflow)
+	}
+	for _, section := range kept {
+		if len(text)+len("\n\n"+section) <= room {
+			text = paragraphs(text, section)
+		}
+	}
+	return paragraphs(text, overflow)
+}
