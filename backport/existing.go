@@ -102,6 +102,10 @@ func (r *run) checkExisting(ctx context.Context, j *job) error {
 		r.adopt(ctx, j, open)
 		return nil
 	}
+	if l, err := r.landing(); err == nil && len(l.steps) == 0 && !j.Ask.Empty {
+		j.finish(StatusPresent, "", "The pick is empty: the merge dropped every commit, so the pull request changed nothing.")
+		return nil
+	}
 	merged, wasMerged := newest(j.backports, Pull.Merged)
 	closed, wasClosed := newest(j.backports, func(p Pull) bool { return !p.Merged() })
 	t := r.traceTarget(j, j.progress.Commits)

@@ -3,9 +3,7 @@ package backport
 import (
 	"context"
 	"fmt"
-	"regexp"
 	"slices"
-	"strconv"
 )
 
 // A landing is exactly what a merged pull request put on its base.
@@ -13,7 +11,7 @@ type landing struct {
 	pull   Pull
 	before Commit // the base just before
 	after  Commit // and just after
-	steps  []step // oldest first
+	steps  []step // oldest first; none if a rebase dropped every commit
 }
 
 // A step is one commit to pick.
@@ -62,27 +60,21 @@ func (p *Pipeline) findLanding(ctx context.Context, pull Pull) (landing, error) 
 	if len(merged.Parents) > 1 && merged.Hash != pull.Head.Tip {
 		return p.landedByMerge(ctx, pull, merged)
 	}
+	if nothing, err := p.landedNothing(ctx, pull, merged); nothing || err != nil {
+		return landing{pull: pull, before: merged, after: merged}, err
+	}
 	return p.landedInLine(ctx, pull)
 }
 
-var mergeSubject = regexp.MustCompile(`^Merge pull request #(\d+)`)
-
 func (p *Pipeline) landedByMerge(ctx context.Context, pull Pull, merge Commit) (landing, error) {
-	own := p.line(pull.Head.Tip, pull.Commits)
-	plain := len(own) > 0 && len(own) == pull.Commits
-
-	// A pull request also counts as merged when a larger merge carries its commits in.
-	named := mergeSubject.FindStringSubmatch(merge.Subject())
-	if len(merge.Parents) > 2 || named != nil && named[1] != strconv.Itoa(pull.Number) && merge.Parents[1] != pull.Head.Tip {
-		if !plain {
-			return landing{}, unclearLanding(pull)
-		}
-		return p.landingOf(pull, own), nil
+	named := bareReference.FindString(merge.Subject()) == pull.Repo.Reference(pull.Number, pull.Repo)
+	if len(merge.Parents) > 2 || merge.Parents[1] != pull.Head.Tip && !named {
+		return p.carriedIn(ctx, pull, merge)
 	}
-
 	whole := p.landingOf(pull, []Commit{merge})
-	if !plain {
-		return whole, nil
+	own, err := p.ownLine(ctx, pull)
+	if own == nil {
+		return whole, err
 	}
 	commits := p.landingOf(pull, own)
 	same, err := p.sameChange(ctx, commits.change(), whole.change())
@@ -90,6 +82,30 @@ func (p *Pipeline) landedByMerge(ctx context.Context, pull Pull, merge Commit) (
 		whole.steps = commits.steps
 	}
 	return whole, err
+}
+
+// carriedIn is for a pull request that counts as merged because a larger merge brought its commits.
+func (p *Pipeline) carriedIn(ctx context.Context, pull Pull, merge Commit) (landing, error) {
+	own, err := p.ownLine(ctx, pull)
+	if err != nil {
+		return landing{}, err
+	}
+	before := p.ancestry(merge.Parents[0])
+	if own = slices.DeleteFunc(own, func(c Commit) bool { return before.has(c.Hash) }); len(own) == 0 {
+		return landing{}, unclearLanding(pull)
+	}
+	return p.landingOf(pull, own), nil
+}
+
+// ownLine returns the pull request's own commits, newest first, or nil if they are gone or no plain line.
+func (p *Pipeline) ownLine(ctx context.Context, pull Pull) ([]Commit, error) {
+	if err := p.Git.Fetch(ctx, pull.Repo, pull.Commits+1, pull.Head.Tip); err != nil && CauseOf(err) != CauseNotFound {
+		return nil, err
+	}
+	if own := p.line(pull.Head.Tip, pull.Commits); len(own) == pull.Commits {
+		return own, nil
+	}
+	return nil, nil
 }
 
 // sameChange reports whether a and b do the same thing to their different starting points.

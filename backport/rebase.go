@@ -3,9 +3,35 @@ package backport
 import (
 	"context"
 	"fmt"
+	"iter"
+	"maps"
 	"slices"
 	"time"
 )
+
+// landedNothing recognises a rebase that dropped every commit. GitHub then calls the base's tip the
+// merge commit, though that is somebody else's change.
+func (p *Pipeline) landedNothing(ctx context.Context, pull Pull, merged Commit) (bool, error) {
+	if merged.Hash == pull.Head.Tip || lastNumber(merged.Subject()) == pull.Repo.Reference(pull.Number, pull.Repo) {
+		return false, nil
+	}
+	owner, err := p.ownerOf(ctx, pull, merged)
+	if err != nil {
+		return false, fmt.Errorf("cannot tell which commits #%d landed: %w", pull.Number, err)
+	}
+	if owner == ownerOther || owner == ownerThis && merged.Hash != pull.Base.Tip {
+		return owner == ownerOther, nil
+	}
+	// GitHub's silence may be lag, so only the content can prove it.
+	own, err := p.ownLine(ctx, pull)
+	tip, hasParent := p.stepOf(pull.Repo, merged)
+	if own == nil || !hasParent || countCopies([]Commit{merged}, slices.Values(own)) > 0 {
+		return false, err
+	}
+	before := Tree{pull.Repo, tip.change.Old}
+	pick, err := p.Git.Pick(ctx, p.landingOf(pull, own).change(), before, Rules{})
+	return err == nil && len(pick.Conflicts) == 0 && pick.Tree == before, err
+}
 
 // landedInLine handles a squash, a rebase and a fast-forward. All end in a plain commit, and the
 // question is how many of the commits before it belong to the pull request. Counting is no answer:
@@ -17,33 +43,35 @@ func (p *Pipeline) landedInLine(ctx context.Context, pull Pull) (landing, error)
 		return landing{}, unclearLanding(pull)
 	}
 	// The base that GitHub recorded may be stale, but nothing at or before it came from this pull request.
-	if i := slices.IndexFunc(line, func(c Commit) bool { return c.Hash == pull.Base.Tip }); i > 0 {
-		line = line[:i]
+	// Nor did a commit that is itself behind the head, unless the head was pushed to the base.
+	head := p.ancestry(pull.Head.Tip)
+	wasThere := func(c Commit) bool {
+		return c.Hash == pull.Base.Tip || head.has(c.Hash) && pull.MergeCommit != pull.Head.Tip
 	}
-	count, err := p.confirmCount(ctx, pull, line, max(1, p.matchOwnCommits(pull, line)))
+	if i := slices.IndexFunc(line[1:], wasThere); i >= 0 {
+		line = line[:i+1]
+	}
+	count, err := p.confirmCount(ctx, pull, line, max(1, countCopies(line, maps.Values(head.commits))))
 	if err != nil {
 		return landing{}, fmt.Errorf("cannot tell which commits #%d landed: %w", pull.Number, err)
 	}
 	return p.landingOf(pull, line[:count]), nil
 }
 
-// matchOwnCommits counts how many commits at the start of line are copies of the pull request's.
+// countCopies counts how many commits at the start of line are copies of the pull request's own.
 // A rebase keeps the author, the date and the subject.
-func (p *Pipeline) matchOwnCommits(pull Pull, line []Commit) int {
+func countCopies(line []Commit, own iter.Seq[Commit]) int {
 	type identity struct {
 		who, subject string
 		when         int64
 	}
 	identify := func(c Commit) identity { return identity{c.Author.Who, c.Subject(), c.Author.When.Unix()} }
-	own := p.ancestry(pull.Head.Tip)
 	unmatched := map[identity]int{}
-	for _, commit := range own.commits {
+	for commit := range own {
 		unmatched[identify(commit)]++
 	}
 	for i, commit := range line {
-		// A commit that is itself behind the head came from the base, unless the head was pushed there.
-		_, shared := own.commits[commit.Hash]
-		if unmatched[identify(commit)] == 0 || shared && pull.MergeCommit != pull.Head.Tip {
+		if unmatched[identify(commit)] == 0 {
 			return i
 		}
 		unmatched[identify(commit)]--
@@ -95,18 +123,29 @@ const (
 	ownerOther
 )
 
+// ownerOf tells which pull request brought a commit to the base. GitHub lists all that hold it, so
+// the order of their merges decides: by history, since its clock counts only whole seconds.
 func (p *Pipeline) ownerOf(ctx context.Context, pull Pull, commit Commit) (owner, error) {
 	pulls, err := p.GitHub.PullsWith(ctx, pull.Repo, commit.Hash)
-	found := ownerUnknown
-	for _, other := range pulls {
+	listed := slices.ContainsFunc(pulls, func(other Pull) bool { return other.Number == pull.Number })
+	history := p.ancestry(pull.MergeCommit)
+	cameFirst := func(other Pull) bool {
+		intoHead := !pull.Fork && other.Base.Name == pull.Head.Name
 		switch {
-		case other.Number == pull.Number:
-			found = ownerThis
-		case other.Merged() && (other.MergeCommit == commit.Hash || other.Base.Name == pull.Base.Name && !other.MergedAt.After(pull.MergedAt)):
-			return ownerOther, err
+		case other.Number == pull.Number || !other.Merged() || intoHead:
+			return false
+		case other.MergeCommit == pull.MergeCommit:
+			return !listed || other.MergedAt.Before(pull.MergedAt)
 		}
+		return history.has(other.MergeCommit) && p.ancestry(other.MergeCommit).has(commit.Hash)
 	}
-	return found, err
+	switch {
+	case slices.ContainsFunc(pulls, cameFirst):
+		return ownerOther, err
+	case listed:
+		return ownerThis, err
+	}
+	return ownerUnknown, err
 }
 
 func committedTogether(a, b Commit) bool {
