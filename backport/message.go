@@ -17,46 +17,78 @@ type message struct {
 const trailerOriginal = "Backport-of"
 
 var (
-	// "https://…" has the form of a trailer, but nobody means it as one.
-	trailerLine   = regexp.MustCompile(`^[A-Za-z0-9-]+[ \t]*:(?:$|[^/]|/[^/])`)
-	pickedLine    = regexp.MustCompile(`(?m)^[ \t]*\(cherry[ -]picked from commit ([0-9a-f]{7,64})\)`)
-	paragraphGaps = regexp.MustCompile(`\n[ \t\r]*\n`)
+	trailerLine = regexp.MustCompile(`^[A-Za-z0-9-]+[ \t]*:`)
+	// A link has the form of a trailer, but nobody means it as one.
+	linkLine   = regexp.MustCompile(`^[A-Za-z0-9-]+://`)
+	pickedLine = regexp.MustCompile(`(?m)^[ \t]*\(cherry[ -]picked from commit ([0-9a-f]{7,64})\)`)
 )
+
+const spaces = " \t\r\n"
+
+func isBlank(line string) bool { return strings.Trim(line, spaces) == "" }
 
 // parseMessage finds the closing trailer block by git's rules. Lines in it that are not trailers stay with the prose.
 func parseMessage(text string) message {
-	text = strings.TrimRight(strings.TrimLeft(text, "\r\n"), " \t\r\n")
-	gaps := paragraphGaps.FindAllStringIndex(text, -1)
-	if len(gaps) == 0 {
+	text = strings.TrimRight(strings.TrimLeft(text, "\r\n"), spaces)
+	lines := strings.Split(text, "\n")
+	start, end := lastParagraph(lines)
+	trailers, others := splitTrailers(lines[start:end])
+	if start == 0 || len(trailers) == 0 { // the first paragraph is the subject
 		return message{prose: text}
 	}
-	gap := gaps[len(gaps)-1]
-	head, block := strings.TrimRight(text[:gap[0]], "\r\n"), strings.TrimLeft(text[gap[1]:], "\r\n")
+	join := func(lines []string) string {
+		return strings.TrimRight(strings.TrimLeft(strings.Join(lines, "\n"), "\r\n"), spaces)
+	}
+	return message{prose: paragraphs(join(lines[:start]), join(others), join(lines[end:])), trailers: trailers}
+}
 
-	var trailers, others []string
-	var strangers int
-	var byGit, continues bool
-	for line := range strings.SplitSeq(block, "\n") {
+// lastParagraph passes over what git ignores at the end: comments, and an old git's list of conflicts.
+func lastParagraph(lines []string) (start, end int) {
+	var inConflicts bool
+	for i, line := range lines {
+		switch {
+		case line == "Conflicts:":
+			inConflicts = true
+		case isBlank(line), line[0] == '#', inConflicts && line[0] == '\t':
+		default:
+			end, inConflicts = i+1, false
+		}
+	}
+	for start = end; start > 0 && !isBlank(lines[start-1]); {
+		start--
+	}
+	return start, end
+}
+
+// splitTrailers returns no trailers if git would not take the paragraph for a trailer block.
+func splitTrailers(paragraph []string) (trailers, others []string) {
+	var accepted, strangers int
+	var byGit bool
+	var continued *[]string // where an indented line belongs
+	for _, line := range paragraph {
 		line = strings.TrimSuffix(line, "\r")
-		picked := pickedLine.MatchString(line)
+		picked := strings.HasPrefix(line, "(cherry picked from commit ")
 		byGit = byGit || picked || strings.HasPrefix(line, "Signed-off-by: ")
 		switch {
+		case picked || linkLine.MatchString(line):
+			others, continued = append(others, line), &others
+			accepted++
 		case trailerLine.MatchString(line):
-			trailers, continues = append(trailers, line), true
-		case continues && !picked && strings.TrimLeft(line, " \t") != line:
-			trailers[len(trailers)-1] += "\n" + line
+			trailers, continued = append(trailers, line), &trailers
+			accepted++
+		case continued != nil && strings.TrimLeft(line, " \t") != line:
+			(*continued)[len(*continued)-1] += "\n" + line
 		default:
-			others, continues = append(others, line), false
-			if !picked && !strings.HasPrefix(line, "#") {
+			if others, continued = append(others, line), nil; line[0] != '#' {
 				strangers++
 			}
 		}
 	}
 	// Git allows other lines in the block if it wrote one of its lines, and a quarter are trailers.
-	if len(trailers) == 0 || strangers > 0 && (!byGit || 3*len(trailers) < strangers) {
-		return message{prose: text}
+	if strangers > 0 && (!byGit || 3*accepted < strangers) {
+		return nil, paragraph
 	}
-	return message{prose: paragraphs(head, strings.Join(others, "\n")), trailers: trailers}
+	return trailers, others
 }
 
 func (m message) String() string {
