@@ -25,7 +25,7 @@ var (
 	originalTrailer = regexp.MustCompile(`(?mi)^[ \t]*` + trailerOriginal + `:[ \t]*(\S*#\d+)[ \t\r]*$`)
 	revertedCommit  = regexp.MustCompile(`(?i)This reverts commit ([0-9a-f]{7,64})`)
 	revertedPull    = regexp.MustCompile(`(?mi)^[ \t]*(?:This )?Reverts:? ((?:[\w.-]+/[\w.-]+)?#\d+)`)
-	revertSubject   = regexp.MustCompile(`^(?:\[[^\]]*\] )*(?i:Revert|Reapply):? "(.*)"(?: \(#\d+\))*$`)
+	revertSubject   = regexp.MustCompile(`^(?:\[[^\]]*\] )*((?i:Revert|Reapply)):? "(.*)"(?: \(#\d+\))*$`)
 	bareReference   = regexp.MustCompile(`#\d+`)
 	subjectNumbers  = regexp.MustCompile(`(?: \(#\d+\))+$`)
 )
@@ -48,9 +48,10 @@ func (t *trace) alias(pull Pull) {
 // whatever its message says; isCopy may be nil.
 func (t *trace) follow(commits []Commit, isCopy func(Commit) bool) *trace {
 	for _, commit := range commits {
+		standing := slices.DeleteFunc(slices.Clone(t.reverts), func(revert Commit) bool { return t.undoesRevert(commit, revert) })
 		switch {
-		case t.undoesRevert(commit):
-			t.copies, t.held, t.reverts = append(t.copies, commit), &commit, nil
+		case len(standing) < len(t.reverts):
+			t.copies, t.held, t.reverts = append(t.copies, commit), &commit, standing
 		case t.undoes(commit, t.copies, t.numbers):
 			t.reverts = append(t.reverts, commit)
 			clear(t.picked)
@@ -107,26 +108,39 @@ func (t *trace) namedBy(commit Commit) bool {
 	})
 }
 
-func (t *trace) undoesRevert(commit Commit) bool {
+func (t *trace) undoesRevert(commit, revert Commit) bool {
 	var numbers []string
-	for _, revert := range t.reverts {
-		subject := revert.Subject()
-		if number := lastNumber(subject); number != "" {
-			numbers = append(numbers, t.qualify(number))
-		}
-		// A revert that came by a merge commit is undone by that merge's hash, so the subject must do.
-		if m := revertSubject.FindStringSubmatch(commit.Subject()); m != nil && bareSubject(m[1]) == bareSubject(subject) {
-			return true
-		}
+	if number := lastNumber(revert.Subject()); number != "" {
+		numbers = append(numbers, t.qualify(number))
 	}
-	return len(t.reverts) > 0 && t.undoes(commit, t.reverts, numbers)
+	// A revert that came by a merge commit is undone by that merge's hash, so the subject must do.
+	quoted := revertedSubject(commit)
+	return quoted != "" && bareSubject(quoted) == bareSubject(revert.Subject()) || t.undoes(commit, []Commit{revert}, numbers)
+}
+
+// revertedSubject returns the subject that a revert quotes, or "". Git words the revert of a revert as "Reapply".
+func revertedSubject(commit Commit) string {
+	m := revertSubject.FindStringSubmatch(commit.Subject())
+	switch {
+	case m == nil:
+		return ""
+	case strings.EqualFold(m[1], "Reapply"):
+		return `Revert "` + m[2] + `"`
+	}
+	return m[2]
+}
+
+// revertsItself reports whether one of the pull request's own commits reverts that hash. Its copies say so too.
+func (t *trace) revertsItself(hash string) bool {
+	return slices.ContainsFunc(t.landed, func(c Commit) bool { return strings.Contains(c.Message, "This reverts commit "+hash) })
 }
 
 // undoes reports whether commit says that it reverts one of the commits or pull requests.
 func (t *trace) undoes(commit Commit, commits []Commit, numbers []string) bool {
 	hashes := revertedCommit.FindAllStringSubmatch(commit.Message, -1)
 	for _, m := range hashes {
-		if slices.ContainsFunc(commits, func(c Commit) bool { return strings.HasPrefix(string(c.Hash), strings.ToLower(m[1])) }) {
+		hash := strings.ToLower(m[1])
+		if slices.ContainsFunc(commits, func(c Commit) bool { return strings.HasPrefix(string(c.Hash), hash) }) && !t.revertsItself(hash) {
 			return true
 		}
 	}
@@ -134,16 +148,16 @@ func (t *trace) undoes(commit Commit, commits []Commit, numbers []string) bool {
 	if slices.ContainsFunc(pulls, func(m []string) bool { return slices.Contains(numbers, t.qualify(m[1])) }) {
 		return true
 	}
-	quoted := revertSubject.FindStringSubmatch(commit.Subject())
-	if quoted == nil {
+	quoted := revertedSubject(commit)
+	if quoted == "" {
 		return false
 	}
-	if named := closingNumbers(quoted[1]); named != nil {
+	if named := closingNumbers(quoted); named != nil {
 		return slices.ContainsFunc(named, func(number string) bool { return slices.Contains(numbers, t.qualify(number)) })
 	}
 	// Subjects repeat, so one alone counts only when the message names nothing more exact.
 	return hashes == nil && pulls == nil &&
-		slices.ContainsFunc(commits, func(c Commit) bool { return c.Message != "" && bareSubject(c.Subject()) == quoted[1] })
+		slices.ContainsFunc(commits, func(c Commit) bool { return c.Message != "" && bareSubject(c.Subject()) == quoted })
 }
 
 func (t *trace) qualify(reference string) string {
