@@ -58,6 +58,10 @@ func (r *Repository) networkSettings(ctx context.Context) []setting {
 	env := append(slices.Clone(r.options.Env), "GIT_DIR="+r.gitDir())
 	out, _ := capture(ctx, r.program, r.dir, env, "config", "--null", "--get-urlmatch", "http", r.options.ServerURL) // fails if there are none
 	var settings []setting
+	// The API client trusts this file, and not every build of git reads it. Git's own setting comes later, and wins.
+	if file := lookupEnv(r.options.Env, "SSL_CERT_FILE"); file != "" {
+		settings = append(settings, setting{"http.sslcainfo", file})
+	}
 	for entry := range strings.SplitSeq(out, "\x00") {
 		if key, value, _ := strings.Cut(entry, "\n"); slices.Contains(inheritedSettings, key) {
 			if rest, ok := strings.CutPrefix(value, "~/"); ok { // git's own HOME is not the user's

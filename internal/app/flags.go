@@ -3,6 +3,7 @@ package app
 import (
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/spf13/pflag"
@@ -64,6 +65,7 @@ func parseFlags(args []string) (flags, error) {
 	f.set.BoolVarP(&f.help, "help", "h", false, "print this")
 
 	if err := f.set.Parse(args); err != nil {
+		f.json = f.json || slices.Contains(args, "--json") // parsing stopped at the mistake
 		return f, backport.Mistake(fmt.Sprintf("the flags are not right (%s). `--help` lists them", markdown.Code(err.Error())))
 	}
 	if f.set.NArg() > 0 {
