@@ -10,6 +10,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/org/backport-action/internal/markdown"
 )
 
 func oneOf(text string, words ...string) bool { return slices.Contains(words, strings.ToLower(text)) }
@@ -95,7 +97,7 @@ func (p *pattern) EnvDecode(text string) (err error) {
 		return nil
 	}
 	if p.compiled, err = regexp.Compile(text); err != nil {
-		return fmt.Errorf("it takes none, or a regular expression in Go's syntax, which has no lookahead or lookbehind (%s)", err.Error())
+		return fmt.Errorf("it takes none, or a regular expression in Go's syntax, which has no lookahead or lookbehind (%s)", markdown.Code(err.Error()))
 	}
 	return nil
 }

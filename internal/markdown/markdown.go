@@ -13,7 +13,9 @@ import (
 func Code(s string) string {
 	s = Printable(s)
 	ticks := strings.Repeat("`", longestTicks(s)+1)
-	if s == "" || strings.HasPrefix(s, "`") || strings.HasSuffix(s, "`") {
+	// Markdown takes one space off each end, if both have one.
+	spaced := strings.HasPrefix(s, " ") && strings.HasSuffix(s, " ") && strings.Trim(s, " ") != ""
+	if s == "" || spaced || strings.HasPrefix(s, "`") || strings.HasSuffix(s, "`") {
 		s = " " + s + " "
 	}
 	return ticks + s + ticks
