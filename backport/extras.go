@@ -125,7 +125,8 @@ func (r *run) fillInNumber(ctx context.Context, j *job, e *extras) error {
 	case first.undraftedTitle:
 		title = final.undraftedTitle
 	}
-	if notes, ok := strings.CutSuffix(body, first.body); ok {
+	// GitHub may have trimmed the end.
+	if notes, ok := strings.CutSuffix(strings.TrimRight(body, spaces), strings.TrimRight(first.body, spaces)); ok && first.body != final.body {
 		body = notes + final.body
 	}
 	if title == e.backport.Title && body == e.backport.Body {
