@@ -42,8 +42,11 @@ func Parse(comment string) []Command {
 		if strings.HasPrefix(rest+" ", ": ") || rest == "." { // as in a sentence
 			rest = rest[1:]
 		}
-		if rest == "" || strings.TrimLeftFunc(rest, unicode.IsSpace) != rest {
+		switch {
+		case rest == "" || strings.TrimLeftFunc(rest, unicode.IsSpace) != rest:
 			commands = append(commands, parseArguments(Words(rest)))
+		case rest[0] == ':' || rest[0] == '=': // the form of a label
+			commands = append(commands, Command{Mistake: "a space must follow `/backport`"})
 		}
 	}
 	return commands
@@ -53,8 +56,8 @@ func parseArguments(words []string) Command {
 	var c Command
 	for _, word := range words {
 		// Phones and editors turn two hyphens into a dash.
-		option := strings.ToLower(strings.TrimLeft(word, "-–—"))
-		isOption := !strings.EqualFold(option, word)
+		bare := strings.TrimLeft(word, "-–—")
+		option, isOption := strings.ToLower(bare), bare != word
 		keyword := !isOption && len(c.Words) == 0 && !c.Disable
 		switch {
 		case isOption && option == "now":

@@ -7,11 +7,11 @@ import (
 
 var (
 	fenceOpening = regexp.MustCompile("^[ \t]*(?:(?:[-*+]|\\d+[.)])[ \t]+)*(```+[^`]*$|~~~+)")
-	rawOpening   = regexp.MustCompile(`(?i)^[ \t]*<(pre|code)\b`)
+	rawOpening   = regexp.MustCompile(`(?i)^[ \t]*<(pre|code|blockquote)\b`)
 	codeSpan     = regexp.MustCompile("`[^`]*`")
 )
 
-// proseLines returns the lines of a Markdown text that are outside code blocks and HTML comments,
+// proseLines returns the lines of a Markdown text that are outside code blocks, HTML quotes and HTML comments,
 // without their indentation. Unlike a full parser, it takes a line just below a quote as prose,
 // which is what its writer meant.
 func proseLines(text string) []string {
@@ -23,8 +23,12 @@ func proseLines(text string) []string {
 		}
 	}
 	var prose []string
-	var closes func(line string) bool // set inside a block
+	var closes func(line string) bool // set inside a code block
+	var inComment bool
 	for i, line := range lines {
+		if inComment { // what follows its end may open another
+			line = "<!-- " + line
+		}
 		if closes != nil {
 			if closes(line) {
 				closes = nil
@@ -36,9 +40,7 @@ func proseLines(text string) []string {
 		}
 		visible, open := stripComments(line)
 		// In the middle of a line, "<!--" is plain text unless it is closed.
-		if open && (visible == "" || lastCommentEnd > i) {
-			closes = func(line string) bool { return strings.Contains(line, "-->") }
-		}
+		inComment = open && (visible == "" || lastCommentEnd > i)
 		trimmed := strings.TrimLeft(visible, " ")
 		if indented := len(visible)-len(trimmed) >= 4 || strings.HasPrefix(trimmed, "\t"); !indented {
 			prose = append(prose, trimmed)
