@@ -20,7 +20,7 @@ func (r *run) admit(ctx context.Context, j *job) error {
 	case j.Settled:
 		j.result = j.earlier
 		j.result.Pull = r.pull.Number
-	case r.via.automatic() && r.stillDisabled(j):
+	case !r.via.personal() && r.stillDisabled(j):
 		j.finish(StatusSkipped, causeDisabled, j.earlier.Reason)
 	case r.via == ViaEvent && r.pull.Open && CauseOf(j.Err) == causeNoBranch:
 		j.finish(StatusWaiting, causeUnmerged, Explain(j.Err)) // it may be cut before the merge

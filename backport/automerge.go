@@ -1,6 +1,7 @@
 package backport
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -34,20 +35,34 @@ func (r *run) checkAsker(ctx context.Context, j *job) error {
 	if j.Ask.Anew { // a writer asked in person
 		return nil
 	}
+	if r.via == ViaInput { // the workflow may turn any label or comment into a request
+		if err := r.checkWriter(ctx, r.event.Actor); err != nil {
+			return err
+		}
+	}
 	events, err := r.events()
 	if err != nil {
 		return err
 	}
 	request, late := r.lastRequest(j, events)
-	if !late || request.Actor.Bot {
+	switch {
+	case !late:
+		return nil
+	case request.Actor.Bot && j.Ask.By != "": // our own label, which kept that person's request through the soak
+		return r.checkWriter(ctx, User{Login: j.Ask.By})
+	}
+	return r.checkWriter(ctx, request.Actor)
+}
+
+func (r *run) checkWriter(ctx context.Context, asker User) error {
+	if asker.Bot {
 		return nil
 	}
-	if request.Actor.Login != "" {
-		if writer, err := r.GitHub.CanWrite(ctx, r.pull.Repo, request.Actor.Login); writer || err != nil {
-			return err
-		}
+	if writer, err := r.GitHub.CanWrite(ctx, r.pull.Repo, asker.Login); writer || err != nil {
+		return err
 	}
-	return refuse(CauseRefused, fmt.Sprintf("%s, who has no write access, asked for it after the merge. Review and merge it by hand", request.Actor.Login))
+	return refuse(CauseRefused, fmt.Sprintf("%s, who has no write access, asked for it after the merge. Review and merge it by hand",
+		cmp.Or(asker.Login, "someone whose account is gone")))
 }
 
 // lastRequest finds the label or milestone behind a job, and whether it was set after the merge.
@@ -60,8 +75,12 @@ func (r *run) lastRequest(j *job, events []Event) (request Event, late bool) {
 	}
 	merge := slices.IndexFunc(events, func(event Event) bool { return event.Kind == eventMerged })
 	for i, event := range slices.Backward(events) {
-		if asks(event) {
-			// Times have whole seconds, so the order decides a tie.
+		// Times have whole seconds, so the order decides a tie. The merge's own run may not find the merge listed yet.
+		switch {
+		case !asks(event):
+		case merge < 0 && r.via == ViaEvent && !r.Settings.Asks(r.event):
+			return event, event.At.After(r.pull.MergedAt)
+		default:
 			return event, i > merge && !event.At.Before(r.pull.MergedAt)
 		}
 	}

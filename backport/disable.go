@@ -27,7 +27,9 @@ func (r *run) disable(ctx context.Context, j *job) error {
 	if j.Source == sourceLabel { // the command named no target, so labels with globs go too
 		names = r.Settings.labelCovers
 	}
-	labels := slices.DeleteFunc(slices.Clone(r.pull.Labels), func(label string) bool { return !names(label, j.Target) })
+	labels := slices.DeleteFunc(slices.Clone(r.pull.Labels), func(label string) bool {
+		return !names(label, j.Target) && !r.Settings.labelNames(label, j.written)
+	})
 
 	// A request to stop must never be remembered as a backport to retry.
 	j.result.Mistyped = true

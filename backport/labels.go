@@ -49,7 +49,7 @@ func (s Settings) requestLabel(target Target) string {
 // labelNames reports whether label is a request for target by its name.
 func (s Settings) labelNames(label string, target Target) bool {
 	named, ok := s.labelled(label)
-	return ok && named.Repo.Is(target.Repo) && strings.EqualFold(named.Branch, target.Branch)
+	return ok && named.Repo.Is(target.Repo) && containsFold([]string{named.Branch, "origin/" + named.Branch}, target.Branch)
 }
 
 // labelCovers is labelNames with globs included.

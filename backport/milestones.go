@@ -2,8 +2,11 @@ package backport
 
 import (
 	"context"
+	"regexp"
 	"slices"
 )
+
+var releaseTitle = regexp.MustCompile(`(?i)\d\.[\dx]|^(v|version |release )?\d+$`)
 
 // milestoned returns the branches of a pull request's milestone, and of the later ones.
 func (t *Targets) milestoned(ctx context.Context, pull Pull) []Request {
@@ -25,26 +28,32 @@ func (t *Targets) milestoneBranches(ctx context.Context, pull Pull) ([]Branch, e
 	if defaultBranch, err := t.DefaultBranch(ctx); err != nil || pull.Base.Name != defaultBranch {
 		return nil, err
 	}
-	names := []string{t.settings.milestoneBranch(pull.Milestone)}
-	if oldest := parseVersion(pull.Milestone); t.settings.MilestoneCascade && oldest.known() {
+	existing, err := t.catalog.branches(ctx, pull.Repo, t.settings.MilestoneBranch.prefix())
+	if err != nil {
+		return nil, err
+	}
+	branchOf := func(title string) []Branch {
+		name := t.settings.milestoneBranch(title)
+		if i := slices.IndexFunc(existing, func(b Branch) bool { return b.Name == name }); i >= 0 {
+			return []Branch{existing[i]}
+		}
+		return nil
+	}
+	branches := branchOf(pull.Milestone)
+	// "Sprint 3" has a number too, and must not count as older than every release.
+	isRelease := len(branches) > 0 || releaseTitle.MatchString(pull.Milestone)
+	if oldest := parseVersion(pull.Milestone); t.settings.MilestoneCascade && isRelease && oldest.known() {
 		open, err := t.catalog.openMilestones(ctx, pull.Repo)
 		if err != nil {
 			return nil, err
 		}
 		for _, milestone := range open {
 			if parseVersion(milestone.Title).compare(oldest) > 0 {
-				names = append(names, t.settings.milestoneBranch(milestone.Title))
+				branches = append(branches, branchOf(milestone.Title)...)
 			}
 		}
 	}
-	existing, err := t.catalog.branches(ctx, pull.Repo, t.settings.MilestoneBranch.prefix())
-	var branches []Branch
-	for _, name := range names {
-		if i := slices.IndexFunc(existing, func(b Branch) bool { return b.Name == name }); i >= 0 {
-			branches = append(branches, existing[i])
-		}
-	}
-	return branches, err
+	return branches, nil
 }
 
 // milestoneOf returns the open milestone that leads to a target. Among several, such as 1.2.1 and

@@ -24,6 +24,8 @@ type Request struct {
 	Settled bool
 	// Err is why the request cannot be carried out.
 	Err error
+
+	written Target // before a glob was expanded
 }
 
 // A Source is what named a target. The values are stored in status comments.
@@ -60,6 +62,8 @@ type Ask struct {
 	Empty bool   `json:"empty,omitempty"` // one empty commit instead of the pick
 	Anew  bool   `json:"anew,omitempty"`  // a closed or reverted backport does not stop it
 	By    string `json:"by,omitempty"`    // the login of whoever asked
+	// Despite is the revert that stood on the base when Now was asked for.
+	Despite Hash `json:"despite,omitempty"`
 }
 
 // Withdrawn returns the recorded targets to forget: they lived on a label or milestone that is gone.

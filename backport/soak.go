@@ -12,20 +12,11 @@ import (
 
 // checkSoak holds back a change that is too young, and drops one that did not survive on its base.
 func (r *run) checkSoak(ctx context.Context, j *job) error {
-	exempt := j.Ask.Now || j.Ask.Empty
-	if r.via == ViaSweep && !j.Ask.Empty || r.Settings.Soak > 0 && !exempt {
-		revert, err := r.baseRevert()
-		if err != nil {
-			return fmt.Errorf("cannot check for a revert on %s: %w", markdown.Code(r.pull.Base.Name), err)
-		}
-		if revert != nil {
-			j.finish(StatusSkipped, "", fmt.Sprintf("It was reverted on %s by %s. To take it anyway, comment %s.", markdown.Code(r.pull.Base.Name),
-				describe(*revert, r.pull.Repo, r.pull.Repo), markdown.Code("/backport --now "+j.Target.String())))
-			return nil
-		}
+	if err := r.checkBaseRevert(j); err != nil || j.result.Status != "" {
+		return err
 	}
 	until := r.pull.MergedAt.Add(r.Settings.Soak)
-	if exempt || r.Settings.Soak == 0 || !r.Now().Before(until) {
+	if j.Ask.Now || j.Ask.Empty || r.Settings.Soak == 0 || !r.Now().Before(until) {
 		return nil
 	}
 	if err := r.keepAsLabel(ctx, j, "after the soak, or with `--now`"); err != nil {
@@ -33,6 +24,28 @@ func (r *run) checkSoak(ctx context.Context, j *job) error {
 	}
 	j.finish(StatusWaiting, causeSoak, fmt.Sprintf("It soaks on %s until %s. To skip the wait, comment %s.", markdown.Code(r.pull.Base.Name),
 		until.UTC().Format(time.DateOnly+" 15:04 UTC"), markdown.Code("/backport --now "+j.Target.String())))
+	return nil
+}
+
+// checkBaseRevert lets --now overrule a revert that stood when it was said. The sweep may retry the
+// request weeks later, and then it heeds a newer one.
+func (r *run) checkBaseRevert(j *job) error {
+	if j.Ask.Now && r.via.personal() {
+		if revert, _ := r.baseRevert(); revert != nil { // at worst, the sweep asks for another --now
+			j.result.Ask.Despite = revert.Hash
+		}
+	}
+	if j.Ask.Empty || r.via != ViaSweep && (r.Settings.Soak == 0 || j.Ask.Now) {
+		return nil
+	}
+	revert, err := r.baseRevert()
+	if err != nil {
+		return fmt.Errorf("cannot check for a revert on %s: %w", markdown.Code(r.pull.Base.Name), err)
+	}
+	if revert != nil && revert.Hash != j.Ask.Despite {
+		j.finish(StatusSkipped, "", fmt.Sprintf("It was reverted on %s by %s. To take it anyway, comment %s.", markdown.Code(r.pull.Base.Name),
+			describe(*revert, r.pull.Repo, r.pull.Repo), markdown.Code("/backport --now "+j.Target.String())))
+	}
 	return nil
 }
 
@@ -51,7 +64,11 @@ func (r *run) findBaseRevert(ctx context.Context) (*Commit, error) {
 
 // keepAsLabel makes a target that was named by hand one of the pull request's own.
 func (r *run) keepAsLabel(ctx context.Context, j *job, otherwise string) error {
-	if j.Source == sourceMilestone || slices.ContainsFunc(r.pull.Labels, func(l string) bool { return r.Settings.labelCovers(l, j.Target) }) {
+	if j.Source == sourceMilestone {
+		return nil
+	}
+	j.result.Source = sourceLabel // as later runs will find it, so that they have nothing to rewrite
+	if slices.ContainsFunc(r.pull.Labels, func(l string) bool { return r.Settings.labelCovers(l, j.Target) }) {
 		return nil
 	}
 	label := r.Settings.requestLabel(j.Target)

@@ -96,7 +96,8 @@ func (t *Targets) Remembered(ctx context.Context, record Record) []Request {
 			requests = append(requests, t.resolve(ctx, result.Target.String(), result.Source)...)
 		}
 	}
-	return requests
+	// A milestone without a branch is passed over, even if it had one once.
+	return slices.DeleteFunc(requests, func(r Request) bool { return r.Source == sourceMilestone && CauseOf(r.Err) == causeNoBranch })
 }
 
 func (t *Targets) resolveAll(ctx context.Context, names []string, source Source) []Request {
@@ -120,7 +121,11 @@ func (t *Targets) resolveAll(ctx context.Context, names []string, source Source)
 // resolve returns at least one request, lowest version first.
 func (t *Targets) resolve(ctx context.Context, name string, source Source) []Request {
 	target, err := t.settings.parseTarget(name)
-	if err == nil && target.Branch == "" {
+	switch {
+	case err != nil || target.Branch != "":
+	case source == sourceLabel: // or nothing could tell later which label had asked for the branch
+		err = refuse(causeNoBranch, fmt.Sprintf("the label's target %s names no branch. Replace the label with one that does", markdown.Code(name)))
+	default:
 		target.Branch, err = t.catalog.defaultBranch(ctx, target.In(t.settings.Repo))
 	}
 	var branches []Branch
@@ -128,11 +133,11 @@ func (t *Targets) resolve(ctx context.Context, name string, source Source) []Req
 		branches, err = t.find(ctx, target, source)
 	}
 	if err != nil {
-		return []Request{{Target: target, Source: source, Err: err}}
+		return []Request{{Target: target, Source: source, Err: err, written: target}}
 	}
 	requests := make([]Request, len(branches))
 	for i, branch := range branches {
-		requests[i] = Request{Target: Target{target.Repo, branch.Name}, Tip: branch.Tip, Source: source}
+		requests[i] = Request{Target: Target{target.Repo, branch.Name}, Tip: branch.Tip, Source: source, written: target}
 	}
 	return requests
 }
@@ -188,6 +193,13 @@ func (t *Targets) withoutBackports(branches []Branch) []Branch {
 		m := pattern.FindStringSubmatch(branch.Name)
 		return len(m) > 1 && names[m[1]]
 	})
+}
+
+// NamedAsBackport reports whether a pull request's branch has the name of a backport to its base.
+func (s Settings) NamedAsBackport(pull Pull) bool {
+	name := s.BranchName
+	name.text = strings.ReplaceAll(name.text, string(fieldTarget), pull.Base.Name)
+	return !pull.Fork && name.pattern().MatchString(pull.Head.Name)
 }
 
 // distinctTargets keeps the first request for each target.

@@ -40,7 +40,9 @@ func (v version) compare(other version) int {
 	if v.suffix == "" || other.suffix == "" {
 		return cmp.Compare(len(other.suffix), len(v.suffix))
 	}
-	return cmp.Compare(v.suffix, other.suffix)
+	return cmp.Or( // "-rc2" before "-rc10"
+		cmp.Compare(digits.ReplaceAllString(v.suffix, ""), digits.ReplaceAllString(other.suffix, "")),
+		slices.CompareFunc(digits.FindAllString(v.suffix, -1), digits.FindAllString(other.suffix, -1), compareNumbers))
 }
 
 func compareNumbers(a, b string) int {
