@@ -4,9 +4,11 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/org/backport-action/backport"
 	"github.com/org/backport-action/internal/command"
+	"github.com/org/backport-action/internal/markdown"
 	"github.com/org/backport-action/internal/render"
 	"github.com/org/backport-action/internal/status"
 )
@@ -52,10 +54,29 @@ func (t *Triggers) commented(ctx context.Context) (Plan, error) {
 	if slices.ContainsFunc(commands, func(c command.Command) bool { return c.Help }) {
 		t.reply(ctx, pull, render.Help(asker.Login))
 	}
+	if slices.ContainsFunc(commands, disablesAll) {
+		t.tellWhatRemains(ctx, batch)
+	}
 	if len(batch.Requests) == 0 {
 		return planOf(), nil
 	}
 	return planOf(batch), nil
+}
+
+func disablesAll(c command.Command) bool { return c.Disable && len(c.Words) == 0 }
+
+// tellWhatRemains keeps a bare "disable", which leaves a milestone alone, from seeming to have stopped everything.
+func (t *Triggers) tellWhatRemains(ctx context.Context, batch backport.Batch) {
+	var remaining []string
+	for _, own := range t.Resolver.Own(ctx, batch.Pull) {
+		if sound(own) && !slices.ContainsFunc(batch.Requests, func(r backport.Request) bool { return r.Target.Is(own.Target) }) {
+			remaining = append(remaining, own.Target.String())
+		}
+	}
+	if len(remaining) > 0 {
+		t.reply(ctx, batch.Pull, fmt.Sprintf("@%s, `/backport disable` leaves the milestone's branches alone. To stop them too, comment %s.",
+			batch.Event.Actor.Login, markdown.Code("/backport disable "+strings.Join(remaining, " "))))
+	}
 }
 
 func (t *Triggers) requestsOf(ctx context.Context, c command.Command, pull backport.Pull, record backport.Record) []backport.Request {

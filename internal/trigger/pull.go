@@ -12,7 +12,7 @@ import (
 func (t *Triggers) pullChanged(ctx context.Context) (Plan, error) {
 	p := t.Event.payload
 	event := backport.Event{Kind: backport.EventKind(p.Action), Subject: p.Label.Name, Actor: t.Event.sender()}
-	previews := p.Action == "synchronize" || p.Action == "opened" || p.Action == "reopened"
+	previews := p.Action == "synchronize"
 	if !t.Settings.Asks(event) && !previews && p.Action != "closed" {
 		return planOf(), nil
 	}

@@ -16,18 +16,23 @@ const (
 	lookBack = 48 * time.Hour
 	// reservedCalls are left for finishing a backport, and for the repository's other workflows.
 	reservedCalls = 50
+	// callsPerPull is a generous guess at what one pull request costs.
+	callsPerPull = 20
 )
 
 // sweep serves the schedule: unfinished work, and recent requests whose event may have been lost.
 func (t *Triggers) sweep(ctx context.Context) (Plan, error) {
 	since := t.Now().Add(-lookBack)
 	pulls, err := t.sweepable(ctx, since)
-	var open []backport.Pull
-	if err == nil && len(t.Settings.Labels) > 0 {
-		open, err = t.GitHub.Labelled(ctx, t.Settings.Repo, t.Settings.Labels[0], true)
-	}
 	if err != nil {
 		return Plan{}, fmt.Errorf("cannot list the pull requests to sweep: %w", err)
+	}
+	open, err := t.openBackports(ctx)
+	if err != nil {
+		return Plan{}, err
+	}
+	if calls, known := t.GitHub.Remaining(); known && calls < reservedCalls+callsPerPull*len(pulls) {
+		pulls = retriesLast(pulls)
 	}
 	return Plan{Open: open, Batches: func(yield func(backport.Batch) bool) {
 		for _, pull := range pulls {
@@ -67,6 +72,45 @@ func (t *Triggers) sweepable(ctx context.Context, since time.Time) ([]backport.P
 	}), err
 }
 
+// openBackports looks in every repository that may be a target. One that cannot be read stops no other.
+func (t *Triggers) openBackports(ctx context.Context) ([]backport.Pull, error) {
+	others := slices.DeleteFunc(slices.Clone(t.Settings.TargetRepos), t.Settings.Repo.Is)
+	var all []backport.Pull
+	for _, repo := range append([]backport.Repo{t.Settings.Repo}, others...) {
+		open, err := t.openBackportsIn(ctx, repo)
+		if backport.CauseOf(err) == backport.CauseRateLimit {
+			return nil, err
+		} else if err != nil {
+			t.Log.Warning(backport.Explain(fmt.Errorf("cannot list the open backports of %s: %w", repo, err)))
+		}
+		all = append(all, open...)
+	}
+	return all, nil
+}
+
+// openBackportsIn goes by a label where there is one, which saves reading every open pull request.
+func (t *Triggers) openBackportsIn(ctx context.Context, repo backport.Repo) ([]backport.Pull, error) {
+	if len(t.Settings.Labels) > 0 {
+		return t.GitHub.Labelled(ctx, repo, t.Settings.Labels[0], true)
+	}
+	open, err := t.GitHub.OpenPulls(ctx, repo)
+	return slices.DeleteFunc(open, func(pull backport.Pull) bool { return !t.Settings.NamedAsBackport(pull) }), err
+}
+
+// retriesLast is for a sweep that may not reach the end. Old conflicts cost as much each time, and
+// would else keep every sweep from the new requests behind them.
+func retriesLast(pulls []backport.Pull) []backport.Pull {
+	var fresh, retries []backport.Pull
+	for _, pull := range pulls {
+		if pull.HasLabel(backport.LabelFailed) && !pull.HasLabel(backport.LabelPending) {
+			retries = append(retries, pull)
+		} else {
+			fresh = append(fresh, pull)
+		}
+	}
+	return append(fresh, retries...)
+}
+
 func unfinished(pull backport.Pull) bool {
 	return pull.HasLabel(backport.LabelPending) || pull.HasLabel(backport.LabelFailed)
 }
@@ -98,7 +142,7 @@ func (t *Triggers) fillSwept(ctx context.Context, batch *backport.Batch, since t
 	// Of two requests for a target the last counts, and a label or milestone is the fresher source.
 	batch.Requests = append(t.Resolver.Remembered(ctx, record), batch.Requests...)
 	for i, request := range batch.Requests {
-		batch.Requests[i].Settled = settled(record.Find(request.Target), open)
+		batch.Requests[i].Settled = t.settled(record.Find(request.Target), open)
 	}
 	if !whole && slices.ContainsFunc(batch.Requests, func(r backport.Request) bool { return !r.Settled }) {
 		*batch = t.complete(ctx, *batch)
@@ -116,7 +160,9 @@ func (t *Triggers) askedSince(ctx context.Context, pull backport.Pull, since tim
 }
 
 // settled keeps finished work cheap, so that a sweep which met the rate limit gets further the next time.
-func settled(result backport.Result, open []backport.Pull) bool {
-	stillOpen := result.Target.Repo == backport.Repo{} && slices.ContainsFunc(open, func(p backport.Pull) bool { return p.Number == result.Number })
+func (t *Triggers) settled(result backport.Result, open []backport.Pull) bool {
+	stillOpen := slices.ContainsFunc(open, func(p backport.Pull) bool {
+		return p.Number == result.Number && p.Repo.Is(result.Target.In(t.Settings.Repo))
+	})
 	return result.Status == backport.StatusPresent || result.Status == backport.StatusExists && stillOpen && len(result.Undone) == 0
 }
