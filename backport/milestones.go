@@ -71,7 +71,7 @@ func (t *Targets) milestoneOf(ctx context.Context, target Target, original Pull)
 
 // milestoneBranch returns "" if the title lacks a number that the template needs.
 func (s Settings) milestoneBranch(title string) string {
-	numbers := append(parseVersion(title).numbers, "", "")
+	numbers := slices.Concat(parseVersion(title).numbers, []string{"", ""})
 	values := map[field]string{fieldMilestone: title, fieldMajor: numbers[0], fieldMinor: numbers[1]}
 	for name, value := range values {
 		if value == "" && s.MilestoneBranch.has(name) {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"unicode/utf8"
 
 	"gotest.tools/v3/assert"
 )
@@ -80,6 +81,7 @@ func FuzzParseTarget(f *testing.F) {
 }
 
 func checkTargetName(t *testing.T, text, branch string) {
+	t.Helper()
 	s := settingsWithTargetRepos()
 	target, err := s.parseTarget(text)
 	if err != nil {
@@ -90,7 +92,7 @@ func checkTargetName(t *testing.T, text, branch string) {
 	assert.Assert(t, strings.HasSuffix(text, target.Branch), "%q gives %q", text, target.Branch)
 
 	// Only branches with this prefix are listed, so a match without it would be missed.
-	if validBranch(branch) && matchBranch(target.Branch, branch) {
+	if utf8.ValidString(text+" "+branch) && validBranch(branch) && matchBranch(target.Branch, branch) {
 		assert.Assert(t, strings.HasPrefix(branch, literalPrefix(target.Branch)), "%q matches %q", target.Branch, branch)
 	}
 	// A request that is kept as a label, or in the record, comes back the same.

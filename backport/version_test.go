@@ -50,6 +50,7 @@ func FuzzCompareVersions(f *testing.F) {
 
 // checkVersionOrder holds the order to be total: else the highest version would depend on how GitHub lists them.
 func checkVersionOrder(t *testing.T, a, b, c string) {
+	t.Helper()
 	assert.Equal(t, compareVersions(a, b), -compareVersions(b, a), "%q, %q", a, b)
 	assert.Equal(t, compareVersions(a, b) == 0, a == b, "%q, %q", a, b)
 	if compareVersions(a, b) == compareVersions(b, c) {

@@ -82,6 +82,7 @@ func FuzzParse(f *testing.F) {
 }
 
 func checkParse(t *testing.T, comment string) {
+	t.Helper()
 	commands := Parse(comment)
 	assert.Assert(t, len(commands) <= strings.Count(strings.ToLower(comment), name), "%q", comment)
 	for _, c := range commands {

@@ -27,6 +27,7 @@ func (o offeredWorkflow) startsRunner(event fakerunner.Event) bool {
 
 // evaluateCondition gives "" for every value that GitHub takes as false.
 func evaluateCondition(t *testing.T, expression ast.Expr, payload []byte) string {
+	t.Helper()
 	value := func(e ast.Expr) string { return evaluateCondition(t, e, payload) }
 	truth := map[bool]string{true: "true"}
 	switch e := expression.(type) {
@@ -41,9 +42,9 @@ func evaluateCondition(t *testing.T, expression ast.Expr, payload []byte) string
 	case *ast.BinaryExpr:
 		if e.Op == token.LOR {
 			return cmp.Or(value(e.X), value(e.Y))
-		} else if e.Op == token.LAND {
-			return truth[value(e.X) != "" && value(e.Y) != ""]
 		}
+		assert.Equal(t, e.Op, token.LAND)
+		return truth[value(e.X) != "" && value(e.Y) != ""]
 	case *ast.CallExpr:
 		switch types.ExprString(e.Fun) {
 		case "join":
