@@ -31,6 +31,7 @@ type original struct {
 }
 
 func newOriginal(t *testing.T) *original {
+	t.Helper()
 	t.Parallel()
 	hub := fakegithub.New()
 	t.Cleanup(hub.Close)

@@ -3,6 +3,7 @@ package status
 import (
 	"cmp"
 	"slices"
+	"sort"
 
 	"github.com/org/backport-action/backport"
 )
@@ -19,25 +20,36 @@ func (s state) fits() bool { return len(s.marker()) <= maxMarker }
 // fitted gives up details until the state fits in a comment, the least useful first. What a later
 // run acts on goes only with a whole row, and that takes several hundred targets.
 func (s state) fitted() state {
-	s.Rows = slices.Clone(s.Rows)
+	if s.fits() {
+		return s
+	}
 	for files := storedFiles / 2; files > 0 && !s.fits(); files /= 2 {
-		for i := range s.Rows {
-			s.Rows[i].Result = withFewerFiles(s.Rows[i].Result, files)
-		}
+		s = s.shortened(len(s.Rows), func(r backport.Result) backport.Result { return withFewerFiles(r, files) })
 	}
-	for _, shorten := range []func(backport.Result) backport.Result{withoutInstructions, withoutDetails} {
-		for i := len(s.Rows) - 1; i >= 0 && !s.fits(); i-- {
-			s.Rows[i].Result = shorten(s.Rows[i].Result)
-		}
-	}
-	for !s.fits() {
-		spare := slices.MinFunc(s.Rows, func(a, b row) int {
-			return cmp.Or(cmp.Compare(a.weight(), b.weight()), cmp.Compare(a.At, b.At))
-		})
-		i := s.index(spare.Target)
-		s.Rows = slices.Delete(s.Rows, i, i+1)
+	for _, cut := range []func(s state, rows int) state{
+		func(s state, rows int) state { return s.shortened(rows, withoutInstructions) },
+		func(s state, rows int) state { return s.shortened(rows, withoutDetails) },
+		state.withoutLightest,
+	} {
+		s = cut(s, sort.Search(len(s.Rows), func(rows int) bool { return cut(s, rows).fits() }))
 	}
 	return s
+}
+
+// shortened changes the last rows.
+func (s state) shortened(rows int, shorten func(backport.Result) backport.Result) state {
+	s.Rows = slices.Clone(s.Rows)
+	for i := len(s.Rows) - rows; i < len(s.Rows); i++ {
+		s.Rows[i].Result = shorten(s.Rows[i].Result)
+	}
+	return s
+}
+
+func (s state) withoutLightest(rows int) state {
+	lightest := state{slices.SortedStableFunc(slices.Values(s.Rows), func(a, b row) int {
+		return cmp.Or(cmp.Compare(a.weight(), b.weight()), cmp.Compare(a.At, b.At))
+	})[:rows]}
+	return state{slices.DeleteFunc(slices.Clone(s.Rows), func(r row) bool { return lightest.index(r.Target) >= 0 })}
 }
 
 // weight is what forgetting a row would cost. A finished one can be worked out again.

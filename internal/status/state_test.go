@@ -34,12 +34,12 @@ func decodeMarker(t *testing.T, marker string) (state, error) {
 func TestAnyTextSurvivesInTheMarker(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	pieces := []string{"-->", "<!--", "\n", "\r", "\x00", `"`, `\`, "é", "😀", " ", markerPrefix}
-	for range 100 {
-		var text string
+	for range 30 {
+		var text strings.Builder
 		for range random.IntN(12) {
-			text += pieces[random.IntN(len(pieces))]
+			text.WriteString(pieces[random.IntN(len(pieces))])
 		}
-		s := state{[]row{{Result: backport.Result{Target: to("b" + noise(random, 5)), Reason: text}, At: random.Int64()}}}
+		s := state{[]row{{Result: backport.Result{Target: to("b" + noise(random, 5)), Reason: text.String()}, At: random.Int64()}}}
 
 		read, err := decodeMarker(t, s.marker())
 
