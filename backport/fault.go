@@ -116,6 +116,7 @@ func Explain(err error) string {
 		text = "the run was stopped. Ask again to finish it"
 	case causeOther:
 		text += ". Ask again; if it keeps failing, backport by hand"
+	default: // the error names its own fix
 	}
 	if text != "" && text[0] >= 'a' && text[0] <= 'z' {
 		text = strings.ToUpper(text[:1]) + text[1:]

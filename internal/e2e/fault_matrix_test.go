@@ -3,6 +3,7 @@ package e2e
 import (
 	"context"
 	"fmt"
+	"maps"
 	"net/http"
 	"regexp"
 	"strings"
@@ -68,9 +69,7 @@ func (w *world) failAt(site faultSite, faults ...fakegithub.Fault) (spent func()
 
 func (w *world) dispatchStep(pull *fakegithub.Pull, target string, inputs with) *step {
 	all := with{"pr": number(pull), "target": target}
-	for name, value := range inputs {
-		all[name] = value
-	}
+	maps.Copy(all, inputs)
 	return w.prepare(fakerunner.WorkflowDispatch(w.repo, "main"), all, "")
 }
 
@@ -119,6 +118,7 @@ type faultStory struct {
 
 // eachRequest runs a subtest, in a new world, for each request of the undisturbed story.
 func (story faultStory) eachRequest(t *testing.T, wanted func(faultSite) bool, disturb func(*world, *step, faultSite)) {
+	t.Helper()
 	w := newWorld(t, release)
 	pull := story.setUp(w)
 	w.dispatch(pull, release, story.inputs).ended(story.code, statuses{release: story.first})
@@ -151,6 +151,7 @@ func onlyWrites(site faultSite) bool { return site.write }
 
 // survives has the first run do all the work, with no second one to finish it.
 func (story faultStory) survives(t *testing.T, wanted func(faultSite) bool, timeout time.Duration, faults ...fakegithub.Fault) {
+	t.Helper()
 	story.eachRequest(t, wanted, func(w *world, s *step, site faultSite) {
 		spent := w.failAt(site, faults...)
 		s.host.Timeout = timeout
@@ -162,6 +163,7 @@ func (story faultStory) survives(t *testing.T, wanted func(faultSite) bool, time
 }
 
 func (story faultStory) isFinishedAfterAKill(t *testing.T, wanted func(faultSite) bool) {
+	t.Helper()
 	story.eachRequest(t, wanted, func(w *world, s *step, site faultSite) { w.killAt(site, s) })
 }
 

@@ -10,6 +10,7 @@ import (
 	"net/http/httputil"
 	"net/url"
 	"os/exec"
+	"slices"
 	"strings"
 	"syscall"
 	"testing"
@@ -56,7 +57,7 @@ func TestASignalEndsGitAndCleansUp(t *testing.T) {
 			s := w.dispatchStep(pull, release, nil)
 			var log bytes.Buffer
 			process := exec.CommandContext(t.Context(), binary)
-			process.Env = append(s.Env, "GITHUB_SERVER_URL="+front.URL, "GITHUB_API_URL="+front.URL+"/api/v3")
+			process.Env = slices.Concat(s.Env, []string{"GITHUB_SERVER_URL=" + front.URL, "GITHUB_API_URL=" + front.URL + "/api/v3"})
 			process.Dir, process.Stdout, process.Stderr = s.Workspace, &log, &log
 			assert.NilError(t, process.Start())
 			await := func(event <-chan struct{}, limit time.Duration, what string) {

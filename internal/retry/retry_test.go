@@ -13,6 +13,7 @@ var errDown = errors.New("down")
 
 // play returns the errors in turn, and the last one for ever.
 func play(t *testing.T, errs ...error) (pauses []time.Duration, err error) {
+	t.Helper()
 	sleep := func(_ context.Context, d time.Duration) error {
 		pauses = append(pauses, d)
 		return nil
