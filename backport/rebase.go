@@ -24,6 +24,9 @@ func (p *Pipeline) landedNothing(ctx context.Context, pull Pull, merged Commit) 
 	}
 	// GitHub's silence may be lag, so only the content can prove it.
 	own, err := p.ownLine(ctx, pull)
+	if own == nil && err == nil && owner == ownerUnknown && merged.Hash == pull.Base.Tip {
+		return false, unclearLanding(pull)
+	}
 	tip, hasParent := p.stepOf(pull.Repo, merged)
 	if own == nil || !hasParent || countCopies([]Commit{merged}, slices.Values(own)) > 0 {
 		return false, err

@@ -1,6 +1,7 @@
 package backport
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
@@ -99,17 +100,11 @@ func (t Template) prefix() string {
 
 // pattern matches every filling of the template, and captures {target}.
 func (t Template) pattern() *regexp.Regexp {
+	fillings := map[field]string{fieldNumber: `\d+`, fieldTarget: "(.+)"}
 	literals := fieldPattern.Split(strings.ToValidUTF8(t.text, ""), -1)
-	pattern := "^"
+	var pattern strings.Builder
 	for i, f := range fieldPattern.FindAllString(t.text, -1) {
-		part := ".*"
-		switch field(f) {
-		case fieldNumber:
-			part = `\d+`
-		case fieldTarget:
-			part = "(.+)"
-		}
-		pattern += regexp.QuoteMeta(literals[i]) + part
+		pattern.WriteString(regexp.QuoteMeta(literals[i]) + cmp.Or(fillings[field(f)], ".*"))
 	}
-	return regexp.MustCompile(pattern + regexp.QuoteMeta(literals[len(literals)-1]) + "$")
+	return regexp.MustCompile("^" + pattern.String() + regexp.QuoteMeta(literals[len(literals)-1]) + "$")
 }

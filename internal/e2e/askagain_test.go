@@ -12,11 +12,11 @@ import (
 
 const firstBackportBranch = "backport-1-to-" + release
 
-// backportedFix returns a labelled original, with one commit for each change, and its open backport.
-func (w *world) backportedFix(changes ...fakegithub.Change) (original, backport *fakegithub.Pull) {
+// backportedFix returns a labelled original and its open backport.
+func (w *world) backportedFix() (original, backport *fakegithub.Pull) {
 	w.t.Helper()
 	original = mergedBy(fakegithub.Rebase, w.repo.Open(fakegithub.PullSpec{
-		Labels: []string{"backport " + release}, Reviewers: []string{"rev1"}, Changes: append(changes, fix()),
+		Labels: []string{"backport " + release}, Reviewers: []string{"rev1"}, Changes: []fakegithub.Change{fix()},
 	}))
 	w.closed(original).ended(0, statuses{release: "created"})
 	return original, w.backport()

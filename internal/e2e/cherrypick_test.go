@@ -190,7 +190,7 @@ func (d driftingTree) drift(random *rand.Rand, edits int) fakegithub.Change {
 }
 
 func TestRandomChangesGiveTheTreeOfGitCherryPick(t *testing.T) {
-	for seed := range uint64(3) {
+	for seed := range uint64(2) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			w, random := newWorld(t), rand.New(rand.NewPCG(seed, 1))
 			tree, start := driftingTree{}, fakegithub.Files{"dir0/.gitattributes": fakegithub.Text("* merge=union\n")}

@@ -129,6 +129,7 @@ func TestGitFollowsProxyAndCASettings(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			w := newWorld(t)
 			step := w.prepareDispatch(w.merged(fix()), with{"dry_run": "true", "cherry_pick": "false"})
+			step.host.Env = append(step.host.Env, "GIT_CONFIG_NOSYSTEM=1") // some builds name a CA file there
 			hub, err := url.Parse(w.hub.URL)
 			assert.NilError(t, err)
 			var relayed atomic.Bool

@@ -168,6 +168,16 @@ func TestARebaseThatDroppedEveryCommitBringsNothing(t *testing.T) {
 	}
 }
 
+func TestAMergeCommitThatMayBeAStrangersIsRefused(t *testing.T) {
+	w := newWorld(t)
+	pull := w.open(fakegithub.Change{})
+	w.repo.Commit("main", adding("stranger"))
+	pull.MergeBaseIntoHead(nil)
+	pull.Merge(fakegithub.MergeOptions{Method: fakegithub.Rebase, FreshBaseSHA: true})
+
+	assertContains(t, w.dispatch(pull, release).ended(1, statuses{release: "failed"}).result().Reason, "cannot be told exactly")
+}
+
 func TestACommitThatIsEmptyOnTheTargetIsDropped(t *testing.T) {
 	w := newWorld(t)
 	w.repo.Commit(release, adding("two"))

@@ -98,26 +98,26 @@ func TestPullRequestsAreReadInAnyFormOnceEach(t *testing.T) {
 	forms := []string{"%d", "#%d", "0%d", "acme/widget#%d", url, url + "/", url + "/files", url + "#issuecomment-77", url + "/files?w=1#diff-8"}
 	random := rand.New(rand.NewPCG(5, 6))
 	for range 100 {
-		var text string
+		var text strings.Builder
 		var want []int
 		for range 1 + random.IntN(6) {
 			number := 1 + random.IntN(20)
-			text += fmt.Sprintf(forms[random.IntN(len(forms))], number) + []string{",", " ", "\n", " ,\r\n"}[random.IntN(4)]
+			fmt.Fprintf(&text, forms[random.IntN(len(forms))]+[]string{",", " ", "\n", " ,\r\n"}[random.IntN(4)], number)
 			if !slices.Contains(want, number) {
 				want = append(want, number)
 			}
 		}
-		assert.DeepEqual(t, given{"pr": text}.mustParse(t).Pulls, want)
+		assert.DeepEqual(t, given{"pr": text.String()}.mustParse(t).Pulls, want)
 	}
 }
 
 func TestAtMostAHundredPullRequestsAreTaken(t *testing.T) {
-	var text string
+	var text strings.Builder
 	for number := range 100 {
-		text += fmt.Sprint(number+1, " ")
+		fmt.Fprint(&text, number+1, " ")
 	}
-	assert.Equal(t, len(given{"pr": text}.mustParse(t).Pulls), 100)
-	_, err := given{"pr": text + "101"}.parse()
+	assert.Equal(t, len(given{"pr": text.String()}.mustParse(t).Pulls), 100)
+	_, err := given{"pr": text.String() + "101"}.parse()
 	assert.ErrorContains(t, err, "over 100")
 }
 
