@@ -15,7 +15,7 @@ const maxLookups = 40
 // missing is what the base gained since the target left it, as far as the search has looked into it.
 // A position counts back along the base's first-parent line, from just before the original.
 type missing struct {
-	*Pipeline
+	*run
 	divergence
 	repo      Repo // the target's
 	edits     [][]Edit
@@ -41,17 +41,17 @@ func (u *unit) earlier() Earlier {
 	return Earlier{Number: u.pull.Number, Title: markdown.Shorten(u.pull.Title, 100)}
 }
 
-func (p *Pipeline) findMissing(ctx context.Context, j *job, l landing) (*missing, error) {
-	d, err := p.diverge(ctx, l, j.repo, j.Tip)
+func (r *run) findMissing(ctx context.Context, j *job, l landing) (*missing, error) {
+	d, err := r.diverge(ctx, l, j.repo, j.Tip)
 	if err != nil {
 		return nil, err
 	}
-	edits, err := p.Git.Edits(ctx, changesOf(slices.Concat(d.base, d.own))...)
+	edits, err := r.Git.Edits(ctx, changesOf(slices.Concat(d.base, d.own))...)
 	if err != nil {
 		return nil, err
 	}
 	m := &missing{
-		Pipeline: p, divergence: d, repo: j.repo, edits: edits[:len(d.base)],
+		run: r, divergence: d, repo: j.repo, edits: edits[:len(d.base)],
 		positions: map[Hash]int{}, ownByPath: map[string][]step{}, units: map[int]*unit{}, touched: map[fileOf]touches{},
 	}
 	for i, s := range d.base {
@@ -104,9 +104,17 @@ func (m *missing) unitAt(ctx context.Context, position int) (*unit, error) {
 
 // lookUp returns the pull request that landed the commit at position, or nil if none did.
 func (m *missing) lookUp(ctx context.Context, position, numberInSubject int) (*unit, error) {
-	pull, err := m.pullAt(ctx, position, numberInSubject)
-	if err != nil || pull.Number == 0 || pull.Commits > maxCommits {
-		return nil, err
+	var err error
+	commit := m.base[position].commit.Hash
+	pull, known := m.landedBy[commit]
+	if !known {
+		if pull, err = m.pullAt(ctx, position, numberInSubject); err != nil {
+			return nil, err
+		}
+		m.landedBy[commit] = pull
+	}
+	if pull.Number == 0 || pull.Commits > maxCommits {
+		return nil, nil
 	}
 	u := &unit{newest: m.positions[pull.MergeCommit]}
 	u.landing, err = m.findLanding(ctx, pull)

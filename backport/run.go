@@ -24,6 +24,7 @@ type run struct {
 	reviewers   func() ([]User, error)
 	events      func() ([]Event, error)
 	baseVersion map[Hash]string
+	landedBy    map[Hash]Pull // for commits of the base; the zero Pull if none
 }
 
 // A job is one request on its way. It is done once its result has a status.
@@ -40,7 +41,7 @@ type job struct {
 }
 
 func (p *Pipeline) newRun(ctx context.Context, batch Batch, record Record) *run {
-	r := &run{Pipeline: p, pull: batch.Pull, via: batch.Via, event: batch.Event, record: record, baseVersion: map[Hash]string{}}
+	r := &run{Pipeline: p, pull: batch.Pull, via: batch.Via, event: batch.Event, record: record, baseVersion: map[Hash]string{}, landedBy: map[Hash]Pull{}}
 	for _, request := range batch.Requests {
 		j := &job{Request: request, repo: request.Target.In(p.Settings.Repo), earlier: record.Find(request.Target)}
 		j.Ask = r.completeAsk(j)

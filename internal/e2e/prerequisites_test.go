@@ -295,3 +295,12 @@ func TestTheSweepRetriesAConflictOnceItsPrerequisiteHasLanded(t *testing.T) {
 	assert.Equal(t, len(pull.Snapshot().Labels), 0)
 	assert.Assert(t, !strings.Contains(only(t, said(pull)), "--with-prerequisites"))
 }
+
+func TestTargetsShareWhatTheSearchLooksUp(t *testing.T) {
+	w := newWorld(t)
+
+	run := w.dispatch(w.needingFirst(), release+" "+newer).ended(1, statuses{release: "conflict", newer: "conflict"})
+
+	assert.DeepEqual(t, run.results[1].Prerequisites, []int{1})
+	only(t, w.requests(func(r fakegithub.Request) bool { return strings.HasSuffix(r.Path, "/pulls/1") }))
+}
