@@ -25,6 +25,8 @@ type GitHub interface {
 	PullsFrom(ctx context.Context, repo Repo, branch string) ([]Pull, error)
 	// PullsWith lists the pull requests that GitHub associates with a commit.
 	PullsWith(ctx context.Context, repo Repo, commit Hash) ([]Pull, error)
+	// ClosedSince lists the closed pull requests that were updated since a time. An empty base means any.
+	ClosedSince(ctx context.Context, repo Repo, base string, since time.Time) ([]Pull, error)
 	// PullCommits lists a pull request's commits, oldest first. GitHub stops at 250.
 	PullCommits(ctx context.Context, pull Pull) ([]Commit, error)
 	// Reviewers lists those who submitted a review.

@@ -9,6 +9,9 @@ import (
 	"time"
 )
 
+// rebaseTime is the longest that GitHub is thought to take over one rebase merge.
+const rebaseTime = 5 * time.Minute
+
 // landedNothing recognises a rebase that dropped every commit. GitHub then calls the base's tip the
 // merge commit, though that is somebody else's change.
 func (p *Pipeline) landedNothing(ctx context.Context, pull Pull, merged Commit) (bool, error) {
@@ -90,7 +93,13 @@ func (p *Pipeline) confirmCount(ctx context.Context, pull Pull, line []Commit, g
 		if err != nil {
 			return 0, err
 		}
-		if owner == ownerThis || owner == ownerUnknown && committedTogether(line[0], line[count-1]) {
+		if owner == ownerUnknown && committedTogether(line[0], line[count-1]) {
+			if count, err = p.countAboveOthers(ctx, pull, line[:count]); err != nil {
+				return 0, err
+			}
+			break
+		}
+		if owner == ownerThis {
 			break
 		}
 	}
@@ -107,6 +116,18 @@ func (p *Pipeline) confirmCount(ctx context.Context, pull Pull, line []Commit, g
 		}
 	}
 	return count, nil
+}
+
+// countAboveOthers counts the commits before another pull request's merge. It does not depend on the
+// lagging look-up: two stacked pull requests that were rebased in a row look like one to git.
+func (p *Pipeline) countAboveOthers(ctx context.Context, pull Pull, line []Commit) (int, error) {
+	others, err := p.GitHub.ClosedSince(ctx, pull.Repo, pull.Base.Name, pull.MergedAt.Add(-2*rebaseTime))
+	for i := 1; i < len(line); i++ {
+		if slices.ContainsFunc(others, func(other Pull) bool { return other.Merged() && other.MergeCommit == line[i].Hash }) {
+			return i, err
+		}
+	}
+	return len(line), err
 }
 
 // requireIndexed fails if GitHub's silence about a commit could be mere lag.
@@ -152,5 +173,5 @@ func (p *Pipeline) ownerOf(ctx context.Context, pull Pull, commit Commit) (owner
 }
 
 func committedTogether(a, b Commit) bool {
-	return a.Committer.Who == b.Committer.Who && a.Committer.When.Sub(b.Committer.When).Abs() < 5*time.Minute
+	return a.Committer.Who == b.Committer.Who && a.Committer.When.Sub(b.Committer.When).Abs() < rebaseTime
 }

@@ -27,7 +27,12 @@ func (c *Client) PullsFrom(ctx context.Context, repo backport.Repo, branch strin
 	return list(ctx, c, pullIn(repo), listPulls(repo, github.PullRequestListOptions{State: "all", Head: repo.Owner + ":" + branch}))
 }
 
-// ClosedSince lists the closed pull requests that were updated since a time. An empty base means any.
+// OpenPulls lists all of a repository's open pull requests.
+func (c *Client) OpenPulls(ctx context.Context, repo backport.Repo) ([]backport.Pull, error) {
+	return list(ctx, c, pullIn(repo), listPulls(repo, github.PullRequestListOptions{State: "open"}))
+}
+
+// ClosedSince implements [backport.GitHub].
 func (c *Client) ClosedSince(ctx context.Context, repo backport.Repo, base string, since time.Time) ([]backport.Pull, error) {
 	return listWhile(ctx, c, pullIn(repo), func(p backport.Pull) bool { return !p.UpdatedAt.Before(since) },
 		listPulls(repo, github.PullRequestListOptions{State: "closed", Base: base, Sort: "updated", Direction: "desc"}))

@@ -65,6 +65,17 @@ func TestAStackedPullRequestLeavesOutWhatLandedEarlier(t *testing.T) {
 	}
 }
 
+func TestStackedRebasesAreToldApartWhileTheLookUpLags(t *testing.T) {
+	w := newWorld(t)
+	first := w.open(adding("lower"))
+	second := w.repo.Open(fakegithub.PullSpec{StackedOn: first, Changes: []fakegithub.Change{adding("upper"), adding("top")}})
+	mergedBy(fakegithub.Rebase, first)
+	mergedBy(fakegithub.Rebase, second)
+	w.repo.Configure(fakegithub.Settings{CommitPullsLag: 100})
+
+	w.assertBrings(second, "upper", "top")
+}
+
 func TestALaggingLookUpOfCommitsLosesNone(t *testing.T) {
 	for method, want := range map[fakegithub.MergeMethod][]string{fakegithub.Squash: {"one two"}, fakegithub.Rebase: {"one", "two"}} {
 		t.Run(string(method), func(t *testing.T) {
