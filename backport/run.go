@@ -53,7 +53,7 @@ func (p *Pipeline) newRun(ctx context.Context, batch Batch, record Record) *run 
 		}
 	}
 	if len(r.jobs) > maxTargets {
-		r.jobs = []*job{{result: Result{Pull: r.pull.Number}, Request: Request{
+		r.jobs = []*job{{earlier: record.Find(Target{}), result: Result{Pull: r.pull.Number}, Request: Request{
 			Err: r.overLimit(fmt.Sprintf("%d targets, and the limit is %d. Ask for fewer at a time", len(r.jobs), maxTargets)),
 		}}}
 	}

@@ -146,3 +146,14 @@ func TestASweepOverAThousandMergesWithoutTargetsIsCheap(t *testing.T) {
 		assert.Assert(t, len(w.apiCalls()) <= 15, "%v", w.apiCalls())
 	}
 }
+
+func TestTheSweepReportsTooManyTargetsOnce(t *testing.T) {
+	var branches []string
+	for i := range 51 {
+		branches = append(branches, fmt.Sprint("v", i))
+	}
+	w := newWorld(t, branches...)
+	w.merged(fix()).By("rev1").Label("backport v*")
+	w.sweep().ended(1, statuses{"": "failed"})
+	w.sweep().ended(0, statuses{"": "failed"})
+}
