@@ -10,6 +10,7 @@ import (
 	"io"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -128,7 +129,8 @@ func findGit(ctx context.Context, env []string) (string, error) {
 	if err != nil {
 		return "", &backport.Fault{Cause: backport.CauseNoGit, Detail: err.Error()}
 	}
-	version, err := capture(ctx, program, "", env, "version")
+	// Even this command fails on a configuration file that it cannot parse.
+	version, err := capture(ctx, program, "", slices.Concat(env, noUserConfig), "version")
 	if ctx.Err() != nil {
 		return "", ctx.Err()
 	}

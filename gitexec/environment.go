@@ -19,6 +19,8 @@ type setting struct {
 }
 
 var (
+	noUserConfig = []string{"GIT_CONFIG_NOSYSTEM=1", "GIT_CONFIG_GLOBAL=" + os.DevNull}
+
 	inheritedVariables = []string{
 		"PATH", "TMPDIR", "SYSTEMROOT", "GIT_EXEC_PATH", "LD_LIBRARY_PATH",
 		"HTTP_PROXY", "HTTPS_PROXY", "ALL_PROXY", "NO_PROXY", "GIT_HTTP_PROXY_AUTHMETHOD", "GIT_PROXY_SSL_CAINFO",
@@ -46,6 +48,7 @@ func (r *Repository) ownSettings() []setting {
 		{"core.hooksPath", os.DevNull},
 		{"core.fsync", "none"},
 		{"core.deltaBaseCacheLimit", "32m"},
+		{"pack.threads", "1"}, // on packs of small trees, more threads only wait for each other
 		{"fetch.recurseSubmodules", "no"},
 		{"maintenance.auto", "false"},
 		{"gc.auto", "0"},
@@ -78,9 +81,9 @@ func (r *Repository) environment(c call) []string {
 		name, _, _ := strings.Cut(variable, "=")
 		return !slices.Contains(inheritedVariables, strings.ToUpper(name))
 	})
-	env = append(env,
+	env = append(append(env, noUserConfig...),
 		"HOME="+r.dir, "LC_ALL=C", "GIT_DIR="+r.gitDir(), "GIT_WORK_TREE="+c.workTree,
-		"GIT_CONFIG_NOSYSTEM=1", "GIT_CONFIG_GLOBAL="+os.DevNull, "GIT_ATTR_NOSYSTEM=1",
+		"GIT_ATTR_NOSYSTEM=1",
 		"GIT_TERMINAL_PROMPT=0", "GIT_ALLOW_PROTOCOL=http:https", "GIT_LITERAL_PATHSPECS=1",
 		"GIT_DEFAULT_HASH=sha1", "GIT_DEFAULT_REF_FORMAT=files")
 

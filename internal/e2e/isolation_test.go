@@ -161,3 +161,11 @@ func TestGitFollowsProxyAndCASettings(t *testing.T) {
 		})
 	}
 }
+
+func TestABrokenGitConfigurationDoesNotMatter(t *testing.T) {
+	w := newWorld(t)
+	step := w.prepareDispatch(w.merged(fix()), with{})
+	assert.NilError(t, os.WriteFile(filepath.Join(step.Home, ".gitconfig"), []byte("[unclosed\n"), 0o600))
+
+	step.run(t.Context()).ended(0, statuses{release: "created"})
+}
