@@ -16,5 +16,4 @@ require (
 require (
 	github.com/google/go-cmp v0.7.0 // indirect
 	github.com/google/go-querystring v1.1.0 // indirect
-	pgregory.net/rapid v1.3.0 // indirect
 )

@@ -64,9 +64,6 @@ func parseRule(line string) (rule, bool) {
 	return r, ok && pattern[0] != '!' && slices.Contains([]Resolution{KeepBoth, KeepTarget, KeepSource}, r.resolution)
 }
 
-// Braces are plain characters to git and to people who name branches, but alternatives to doublestar.
-var escapeBraces = strings.NewReplacer("{", `\{`, "}", `\}`).Replace
-
 // For returns the resolution of the last rule that matches path, or "".
 func (r Rules) For(path string) Resolution {
 	for _, rule := range slices.Backward(r.rules) {

@@ -69,6 +69,9 @@ const globCharacters = "*?["
 
 func isGlob(branch string) bool { return strings.ContainsAny(branch, globCharacters) }
 
+// Braces are plain characters to git and to people who name branches, but alternatives to doublestar.
+var escapeBraces = strings.NewReplacer("{", `\{`, "}", `\}`).Replace
+
 func matchBranch(pattern, name string) bool {
 	if !isGlob(pattern) {
 		return pattern == name

@@ -71,7 +71,7 @@ func compareCommits(c *call) response {
 	}
 	var ahead []string
 	behind := 0
-	for _, line := range strings.Fields(both) {
+	for line := range strings.FieldsSeq(both) {
 		if sha, isAhead := strings.CutPrefix(line, ">"); isAhead {
 			ahead = append(ahead, sha)
 		} else {

@@ -17,7 +17,7 @@ func getPermission(c *call) response {
 		return refuse(http.StatusNotFound, login+" is not a user")
 	}
 	role := c.repo.role(login)
-	permission := role
+	var permission Role
 	switch role {
 	case RoleMaintain:
 		permission = RoleWrite
@@ -25,6 +25,8 @@ func getPermission(c *call) response {
 		permission = RoleRead
 	case RoleStranger:
 		role, permission = RoleRead, RoleRead
+	default:
+		permission = role
 	}
 	return reply(http.StatusOK, struct {
 		Permission Role         `json:"permission"`

@@ -3,6 +3,7 @@ package fakegithub
 import (
 	"cmp"
 	"fmt"
+	"maps"
 )
 
 // Bulk collects history that one git process then writes.
@@ -55,9 +56,7 @@ func (b *Bulk) Squashed(spec PullSpec) int {
 	for _, change := range spec.Changes {
 		change.Date = cmp.Or(change.Date, at)
 		p.queueCommits(b.im, change)
-		for path, file := range change.Files {
-			squash.Files[path] = file
-		}
+		maps.Copy(squash.Files, change.Files)
 	}
 	b.im.refs[p.ref()] = p.headSHA
 	p.recordMerge([]string{b.im.commitTo(p.base, squash)}, Maintainer, at)
