@@ -76,6 +76,28 @@ func TestUndoneExtrasAreCompletedUnlessAPersonStepsIn(t *testing.T) {
 	}
 }
 
+func TestWhatAPersonRemovedIsNotPutBackAfterAKilledRun(t *testing.T) {
+	w := newWorld(t)
+	inputs := with{"reviewers": "rev1", "auto_merge": "squash"}
+	pull := w.merged(fix())
+	w.hub.SetFaultHook(func(r fakegithub.Request) fakegithub.Fault {
+		if r.Write && strings.HasSuffix(r.Path, "/comments") { // so nothing records that the extras were set
+			return fakegithub.BadGateway
+		}
+		return fakegithub.NoFault
+	})
+	w.dispatch(pull, release, inputs).ended(0, statuses{release: "created"})
+	w.hub.SetFaultHook(nil)
+	person := w.backport().By(fakegithub.Maintainer)
+	person.Unassign(fakegithub.Author)
+	person.Unrequest("rev1")
+	person.DisableAutoMerge()
+
+	w.dispatch(pull, release, inputs).ended(0, statuses{release: "exists"})
+
+	assert.DeepEqual(t, w.writes(), []string{"POST /repos/acme/widget/issues/1/comments"})
+}
+
 func TestATargetThatHasTheChangeSaysHow(t *testing.T) {
 	w := newWorld(t, "same", "trailer", "picked", "lookalike")
 	pull := w.merged(fix())

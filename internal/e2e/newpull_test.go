@@ -34,6 +34,16 @@ func TestTheBackportGetsThePeopleAndLabelsOfTheOriginal(t *testing.T) {
 	assertContains(t, strings.Join(run.annotations("warning"), "\n"), "`outsider`", "`left`", "collaborators")
 }
 
+func TestATeamThatCannotBeAskedStopsNobodyElse(t *testing.T) {
+	w := newWorld(t)
+	w.repo.Configure(fakegithub.Settings{NoTeamReviews: true})
+
+	run := w.dispatch(w.merged(fix()), release, with{"reviewers": "acme/core rev1"}).ended(0, statuses{release: "created"})
+
+	assert.DeepEqual(t, w.backport().Snapshot().Reviewers, []string{"rev1"})
+	assertContains(t, only(t, run.annotations("warning")), "acme/core")
+}
+
 func TestExtrasCanBeSwitchedOff(t *testing.T) {
 	w := newWorld(t)
 	pull := mergedBy(fakegithub.Squash, w.repo.Open(fakegithub.PullSpec{Changes: []fakegithub.Change{fix()}, Reviewers: []string{"rev1"}}))
