@@ -17,11 +17,11 @@ func (r *run) admit(ctx context.Context, j *job) error {
 	switch {
 	case j.Disable:
 		return r.disable(ctx, j)
-	case j.Settled:
-		j.result = j.earlier
+	case j.UpToDate:
+		j.result = j.recorded
 		j.result.Pull = r.pull.Number
 	case !r.via.personal() && r.stillDisabled(j):
-		j.finish(StatusSkipped, causeDisabled, j.earlier.Reason)
+		j.finish(StatusSkipped, causeDisabled, j.recorded.Reason)
 	case r.via == ViaEvent && r.pull.Open && CauseOf(j.Err) == causeNoBranch:
 		j.finish(StatusWaiting, causeUnmerged, Explain(j.Err)) // it may be cut before the merge
 	case j.Err != nil:

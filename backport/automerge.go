@@ -68,7 +68,7 @@ func (r *run) checkWriter(ctx context.Context, asker User) error {
 // lastRequest finds the label or milestone behind a job, and whether it was set after the merge.
 func (r *run) lastRequest(j *job, events []Event) (request Event, late bool) {
 	asks := func(event Event) bool {
-		return r.Settings.asksFor(event, j.Target) && (event.Kind == EventMilestoned) == (j.Source == sourceMilestone)
+		return r.Settings.asksFor(event, j.Target) && (event.Kind == eventMilestoned) == (j.Source == sourceMilestone)
 	}
 	if asks(r.event) && !r.event.At.IsZero() { // GitHub's list may not have it yet
 		return r.event, true

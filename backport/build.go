@@ -11,7 +11,7 @@ import (
 type work struct {
 	series   series
 	makeup   makeup
-	included []Earlier
+	included []Prerequisite
 	reused   *Pull
 	commits  []Commit
 }

@@ -11,9 +11,9 @@ import (
 // claimDepth takes in a backport of one commit, and the commit that it was built on.
 const claimDepth = 2
 
-// settlePush deals with a branch that was there already: left by a killed run, pushed by a racing
+// retryStalePush deals with a branch that was there already: left by a killed run, pushed by a racing
 // one, or somebody else's. Each push names the commit that it expects, so nothing unseen is overwritten.
-func (r *run) settlePush(ctx context.Context, j *job, pushErr error) error {
+func (r *run) retryStalePush(ctx context.Context, j *job, pushErr error) error {
 	for tries := 0; tries < 3 && CauseOf(pushErr) == CauseStale; tries++ {
 		if adopted, err := r.adoptIfOpened(ctx, j); adopted || err != nil {
 			return err

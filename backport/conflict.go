@@ -16,7 +16,7 @@ type Conflict struct {
 	Mainline bool `json:"mainline,omitempty"`
 
 	// Suspects are the likeliest missing changes, when none could be proven.
-	Suspects []Earlier `json:"suspects,omitempty"`
+	Suspects []Prerequisite `json:"suspects,omitempty"`
 	// NothingMissing means that the search ran to its end, and found no missing change to these lines.
 	NothingMissing bool `json:"nothingMissing,omitempty"`
 }
@@ -44,8 +44,8 @@ const (
 	TypeChanged     ConflictKind = "a different type of file on each side"
 )
 
-// Earlier is a change that the base has and a target lacks.
-type Earlier struct {
+// A Prerequisite is an earlier change that the base has and a target lacks.
+type Prerequisite struct {
 	Number int    `json:"number,omitempty"` // 0 for a commit without a pull request
 	Commit Hash   `json:"commit,omitempty"`
 	Title  string `json:"title,omitempty"`

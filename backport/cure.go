@@ -7,7 +7,7 @@ import (
 
 // findHandMade returns the commit by which the target already has the change, or nil.
 func (r *run) findHandMade(ctx context.Context, j *job, l landing, deadline time.Time) *Commit {
-	if holder := r.traceTarget(j, j.progress.Commits).holder(); holder != nil || j.progress.Complete {
+	if holder := r.traceTarget(j, j.gain.Commits).holder(); holder != nil || j.gain.Complete {
 		return holder
 	}
 	ctx, cancel := context.WithDeadline(ctx, deadline)

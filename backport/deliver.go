@@ -16,12 +16,12 @@ func (r *run) deliver(ctx context.Context) {
 	}
 	var reading sync.WaitGroup
 	defer reading.Wait()
-	if r.Settings.CopyReviewers && slices.ContainsFunc(r.unfinished(), func(j *job) bool { return j.work.makeup.reviewable() }) {
+	if r.Settings.CopyReviewers && slices.ContainsFunc(r.active(), func(j *job) bool { return j.work.makeup.reviewable() }) {
 		reading.Go(func() { _, _ = r.reviewers() })
 	}
 
 	byRepo := map[Repo][]*job{}
-	for _, j := range r.unfinished() {
+	for _, j := range r.active() {
 		byRepo[j.repo] = append(byRepo[j.repo], j)
 	}
 	for repo, jobs := range byRepo {
@@ -31,7 +31,7 @@ func (r *run) deliver(ctx context.Context) {
 			updates[i] = Update{Branch: j.result.Branch, To: j.work.tip().Hash}
 		}
 		for i, err := range r.Git.Push(ctx, repo, updates) {
-			jobs[i].failOn(r.settlePush(ctx, jobs[i], err))
+			jobs[i].failOn(r.retryStalePush(ctx, jobs[i], err))
 		}
 	}
 	r.each(ctx, r.open)
@@ -115,7 +115,7 @@ func (r *run) conclude(j *job, status Status) {
 	case w.reused != nil:
 		reason = fmt.Sprintf("It reuses the resolution in %s.", w.reused.Repo.Reference(w.reused.Number, r.pull.Repo))
 	case len(w.included) > 0:
-		reason = fmt.Sprintf("It includes %s, which the target lacks.", listEarlier(w.included, r.pull.Repo, r.pull.Repo))
+		reason = fmt.Sprintf("It includes %s, which the target lacks.", listPrerequisites(w.included, r.pull.Repo, r.pull.Repo))
 	case len(w.series.settled) > 0:
 		reason = "Conflicts were settled by `conflict_rules`; its description lists them."
 	}

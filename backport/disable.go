@@ -10,7 +10,7 @@ import (
 
 // Disabling turns requests into ones that take a target back. A branch or repository that is gone
 // is no error here, if it had been asked for.
-func (t *Targets) Disabling(requests []Request, pull Pull, record Record) []Request {
+func (t *TargetFinder) Disabling(requests []Request, pull Pull, record Record) []Request {
 	for i, request := range requests {
 		requests[i].Disable = true
 		labelled := slices.ContainsFunc(pull.Labels, func(label string) bool { return t.settings.labelNames(label, request.Target) })
@@ -47,8 +47,8 @@ func (r *run) disable(ctx context.Context, j *job) error {
 	j.result.Mistyped = false
 
 	reason := fmt.Sprintf("Disabled by %s. Comment %s to ask again.", r.event.Actor.Login, markdown.Code("/backport "+j.Target.String()))
-	if j.earlier.Number != 0 {
-		reason += fmt.Sprintf(" %s is left as it is.", j.repo.Reference(j.earlier.Number, r.pull.Repo))
+	if j.recorded.Number != 0 {
+		reason += fmt.Sprintf(" %s is left as it is.", j.repo.Reference(j.recorded.Number, r.pull.Repo))
 	}
 	j.finish(StatusSkipped, causeDisabled, reason)
 	return nil
@@ -56,5 +56,5 @@ func (r *run) disable(ctx context.Context, j *job) error {
 
 // stillDisabled relies on disable having removed the target's labels: one that is there now is a new request.
 func (r *run) stillDisabled(j *job) bool {
-	return j.earlier.Disabled() && !slices.ContainsFunc(r.pull.Labels, func(label string) bool { return r.Settings.labelNames(label, j.Target) })
+	return j.recorded.Disabled() && !slices.ContainsFunc(r.pull.Labels, func(label string) bool { return r.Settings.labelNames(label, j.Target) })
 }

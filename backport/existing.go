@@ -20,10 +20,10 @@ func (r *run) survey(ctx context.Context) {
 		j.result.Branch, err = r.branchName(ctx, j.Target)
 		return err
 	})
-	jobs := r.unfinished()
+	jobs := r.active()
 	var group errgroup.Group
 	group.SetLimit(concurrentLookups)
-	if slices.ContainsFunc(jobs, func(j *job) bool { return j.earlier.Number == 0 }) {
+	if slices.ContainsFunc(jobs, func(j *job) bool { return j.recorded.Number == 0 }) {
 		r.Progress(fmt.Sprintf("#%d: fetching its commits", r.pull.Number))
 		group.Go(r.fetch)
 	}
@@ -41,7 +41,7 @@ func (r *run) lookAt(ctx context.Context, j *job) (err error) {
 		return err
 	}
 	if _, open := newest(j.backports, isOpen); !open {
-		if j.progress, err = r.GitHub.SinceMerge(ctx, j.repo, j.Tip, r.pull); err != nil {
+		if j.gain, err = r.GitHub.SinceMerge(ctx, j.repo, j.Tip, r.pull); err != nil {
 			return fmt.Errorf("cannot read the target's commits: %w", err)
 		}
 	}
@@ -52,9 +52,9 @@ func (r *run) lookAt(ctx context.Context, j *job) (err error) {
 // findBackports lists the original's backports to a target, newest first. It also looks under the
 // recorded branch, in case branch_name or the title that it uses has changed.
 func (r *run) findBackports(ctx context.Context, target Target, branch string) ([]Pull, error) {
-	earlier := r.record.Find(target)
+	recorded := r.record.Find(target)
 	var found []Pull
-	for _, name := range slices.Compact([]string{branch, cmp.Or(earlier.Branch, branch)}) {
+	for _, name := range slices.Compact([]string{branch, cmp.Or(recorded.Branch, branch)}) {
 		pulls, err := r.GitHub.PullsFrom(ctx, target.In(r.pull.Repo), name)
 		if err != nil {
 			return nil, fmt.Errorf("cannot look for an earlier backport: %w", err)
@@ -63,7 +63,7 @@ func (r *run) findBackports(ctx context.Context, target Target, branch string) (
 			if pull.Fork || pull.Head.Name != name || pull.Base.Name != target.Branch {
 				continue
 			}
-			ours := pull.Number == earlier.Number
+			ours := pull.Number == recorded.Number
 			if !ours {
 				if ours, err = r.namesOriginal(ctx, pull); err != nil {
 					return nil, fmt.Errorf("cannot read the commits of %s: %w", pull.Repo.Reference(pull.Number, r.pull.Repo), err)
@@ -108,7 +108,7 @@ func (r *run) checkExisting(ctx context.Context, j *job) error {
 	}
 	merged, wasMerged := newest(j.backports, Pull.Merged)
 	closed, wasClosed := newest(j.backports, func(p Pull) bool { return !p.Merged() })
-	t := r.traceTarget(j, j.progress.Commits)
+	t := r.traceTarget(j, j.gain.Commits)
 	again := markdown.Code("/backport " + j.Target.String())
 	switch revert := t.revert(); {
 	case revert != nil && j.Ask.Anew:
@@ -117,7 +117,7 @@ func (r *run) checkExisting(ctx context.Context, j *job) error {
 	case wasMerged:
 		j.link(merged)
 		j.finish(StatusPresent, "", fmt.Sprintf("The backport %s was merged.", j.repo.Reference(merged.Number, r.pull.Repo)))
-	case j.progress.HasMerge:
+	case j.gain.HasMerge:
 		j.finish(StatusPresent, "", "The target was branched after the merge, or has merged it since.")
 	case wasClosed && !j.Ask.Anew && t.holder() != nil:
 		r.heldBy(j, *t.holder())

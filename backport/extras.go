@@ -68,12 +68,12 @@ func (r *run) adopt(ctx context.Context, j *job, backport Pull) {
 	j.finish(StatusExists, "", "")
 	// The record is written after the extras, so a backport that it knows lacks only what it lists.
 	var undone []string
-	if j.earlier.Number == backport.Number {
+	if j.recorded.Number == backport.Number {
 		// What was said of it holds, except for conflicts once it is no longer a draft.
-		if j.earlier.Status != StatusFailed && j.earlier.Status != StatusSkipped && (j.earlier.Conflict == nil || backport.Draft) {
-			j.result.Reason, j.result.Conflict, j.result.Prerequisites = j.earlier.Reason, j.earlier.Conflict, j.earlier.Prerequisites
+		if j.recorded.Status != StatusFailed && j.recorded.Status != StatusSkipped && (j.recorded.Conflict == nil || backport.Draft) {
+			j.result.Reason, j.result.Conflict, j.result.Prerequisites = j.recorded.Reason, j.recorded.Conflict, j.recorded.Prerequisites
 		}
-		if undone = j.earlier.Undone; len(undone) == 0 {
+		if undone = j.recorded.Undone; len(undone) == 0 {
 			return
 		}
 	}
@@ -177,7 +177,7 @@ func (r *run) setMilestone(ctx context.Context, j *job, e *extras) error {
 	if r.Settings.MilestoneBranch.text == "" || e.backport.Milestone != "" || e.removed(eventDemilestoned, "") {
 		return nil
 	}
-	milestone, err := r.Targets.milestoneOf(ctx, j.Target, r.pull)
+	milestone, err := r.Finder.milestoneOf(ctx, j.Target, r.pull)
 	if err != nil || milestone.Number == 0 {
 		return err
 	}

@@ -16,7 +16,7 @@ type GitHub interface {
 	OpenMilestones(ctx context.Context, repo Repo) ([]Milestone, error)
 	CanWrite(ctx context.Context, repo Repo, login string) (bool, error)
 	// SinceMerge tells what the branch at tip in repo has gained since merged was merged.
-	SinceMerge(ctx context.Context, repo Repo, tip Hash, merged Pull) (Progress, error)
+	SinceMerge(ctx context.Context, repo Repo, tip Hash, merged Pull) (Gain, error)
 	// MergeBase returns the commit at which an open pull request left its base.
 	MergeBase(ctx context.Context, pull Pull) (Hash, error)
 
@@ -93,8 +93,8 @@ type Milestone struct {
 	Title  string
 }
 
-// Progress is what a branch has gained since a pull request was merged.
-type Progress struct {
+// A Gain is what a branch has gained since a pull request was merged.
+type Gain struct {
 	HasMerge bool     // the merged commit is in the branch's history
 	Commits  []Commit // oldest first; only Hash, Committer and Message are set
 	Complete bool     // Commits also holds what the branch gained on its own before the merge
@@ -111,13 +111,9 @@ type Event struct {
 // An EventKind is GitHub's name for a kind of Event.
 type EventKind string
 
-// The events that ask for a backport.
 const (
-	EventLabeled    EventKind = "labeled"
-	EventMilestoned EventKind = "milestoned"
-)
-
-const (
+	eventLabeled          EventKind = "labeled"
+	eventMilestoned       EventKind = "milestoned"
 	eventUnlabeled        EventKind = "unlabeled"
 	eventDemilestoned     EventKind = "demilestoned"
 	eventUnassigned       EventKind = "unassigned"

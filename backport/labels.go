@@ -67,16 +67,16 @@ func (s Settings) labelled(label string) (Target, bool) {
 // Asks reports whether an event gave a pull request a request label, or a milestone that counts.
 func (s Settings) Asks(event Event) bool {
 	_, requestLabel := s.labelTarget(event.Subject)
-	return event.Kind == EventLabeled && requestLabel || event.Kind == EventMilestoned && s.MilestoneBranch.text != ""
+	return event.Kind == eventLabeled && requestLabel || event.Kind == eventMilestoned && s.MilestoneBranch.text != ""
 }
 
 // MayHaveTargets reports, without asking GitHub, whether a pull request could have targets of its own.
 func (s Settings) MayHaveTargets(pull Pull) bool {
-	return pull.Milestone != "" && s.Asks(Event{Kind: EventMilestoned}) ||
-		slices.ContainsFunc(pull.Labels, func(label string) bool { return s.Asks(Event{Kind: EventLabeled, Subject: label}) })
+	return pull.Milestone != "" && s.Asks(Event{Kind: eventMilestoned}) ||
+		slices.ContainsFunc(pull.Labels, func(label string) bool { return s.Asks(Event{Kind: eventLabeled, Subject: label}) })
 }
 
 // asksFor reports whether an event could have been the request for target.
 func (s Settings) asksFor(event Event, target Target) bool {
-	return s.Asks(event) && (event.Kind == EventMilestoned || s.labelCovers(event.Subject, target))
+	return s.Asks(event) && (event.Kind == eventMilestoned || s.labelCovers(event.Subject, target))
 }

@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/org/backport-action/internal/markdown"
 )
 
 // A message is a commit message taken apart, so that trailers can be added and combined.
@@ -39,7 +41,7 @@ func parseMessage(text string) message {
 	join := func(lines []string) string {
 		return strings.TrimRight(strings.TrimLeft(strings.Join(lines, "\n"), "\r\n"), spaces)
 	}
-	return message{prose: paragraphs(join(lines[:start]), join(others), join(lines[end:])), trailers: trailers}
+	return message{prose: markdown.Paragraphs(join(lines[:start]), join(others), join(lines[end:])), trailers: trailers}
 }
 
 // lastParagraph passes over what git ignores at the end: comments, and an old git's list of conflicts.
@@ -100,11 +102,7 @@ func (m message) String() string {
 		seen[normal] = true
 		return repeated
 	})
-	return paragraphs(m.prose, m.origin, strings.Join(trailers, "\n")) + "\n"
-}
-
-func paragraphs(parts ...string) string {
-	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), "\n\n")
+	return markdown.Paragraphs(m.prose, m.origin, strings.Join(trailers, "\n")) + "\n"
 }
 
 // combine makes one message of several commits, as a squash does, without losing a trailer.
@@ -115,7 +113,7 @@ func combine(commits []Commit) message {
 		if len(commits) > 1 {
 			m.prose = "* " + m.prose
 		}
-		combined.prose = paragraphs(combined.prose, m.prose)
+		combined.prose = markdown.Paragraphs(combined.prose, m.prose)
 		combined.trailers = append(combined.trailers, m.trailers...)
 	}
 	return combined

@@ -9,7 +9,7 @@ import (
 var releaseTitle = regexp.MustCompile(`(?i)\d\.[\dx]|^(v|version |release )?\d+$`)
 
 // milestoned returns the branches of a pull request's milestone, and of the later ones.
-func (t *Targets) milestoned(ctx context.Context, pull Pull) []Request {
+func (t *TargetFinder) milestoned(ctx context.Context, pull Pull) []Request {
 	if t.settings.MilestoneBranch.text == "" || pull.Milestone == "" {
 		return nil
 	}
@@ -24,7 +24,7 @@ func (t *Targets) milestoned(ctx context.Context, pull Pull) []Request {
 	return requests
 }
 
-func (t *Targets) milestoneBranches(ctx context.Context, pull Pull) ([]Branch, error) {
+func (t *TargetFinder) milestoneBranches(ctx context.Context, pull Pull) ([]Branch, error) {
 	if defaultBranch, err := t.DefaultBranch(ctx); err != nil || pull.Base.Name != defaultBranch {
 		return nil, err
 	}
@@ -58,7 +58,7 @@ func (t *Targets) milestoneBranches(ctx context.Context, pull Pull) ([]Branch, e
 
 // milestoneOf returns the open milestone that leads to a target. Among several, such as 1.2.1 and
 // 1.2.2, that is the original's own, else the next to be released.
-func (t *Targets) milestoneOf(ctx context.Context, target Target, original Pull) (Milestone, error) {
+func (t *TargetFinder) milestoneOf(ctx context.Context, target Target, original Pull) (Milestone, error) {
 	open, err := t.catalog.openMilestones(ctx, target.In(original.Repo))
 	var found Milestone
 	for _, milestone := range open {

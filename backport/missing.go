@@ -34,11 +34,11 @@ type unit struct {
 	prefetched bool
 }
 
-func (u *unit) earlier() Earlier {
+func (u *unit) prerequisite() Prerequisite {
 	if u.pull.Number == 0 {
-		return Earlier{Commit: u.after.Hash, Title: markdown.Shorten(u.after.Subject(), 100)}
+		return Prerequisite{Commit: u.after.Hash, Title: markdown.Shorten(u.after.Subject(), 100)}
 	}
-	return Earlier{Number: u.pull.Number, Title: markdown.Shorten(u.pull.Title, 100)}
+	return Prerequisite{Number: u.pull.Number, Title: markdown.Shorten(u.pull.Title, 100)}
 }
 
 func (r *run) findMissing(ctx context.Context, j *job, l landing) (*missing, error) {

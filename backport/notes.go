@@ -31,7 +31,7 @@ func (r *run) notes(j *job) string {
 			w.reused.Repo.Reference(w.reused.Number, j.repo), markdown.Code(w.reused.Base.Name), original))
 	case len(w.included) > 0:
 		notes = append(notes, fmt.Sprintf("**This also includes %s**, as prerequisites: without them, %s conflicts here.",
-			listEarlier(w.included, r.pull.Repo, j.repo), original))
+			listPrerequisites(w.included, r.pull.Repo, j.repo), original))
 	}
 	if len(w.series.settled) > 0 {
 		notes = append(notes, "**Conflicts were settled by `conflict_rules`.** `union` keeps both sides, `target` the target's "+
@@ -40,7 +40,7 @@ func (r *run) notes(j *job) string {
 	if len(notes) == 0 {
 		return ""
 	}
-	return paragraphs(notes...) + "\n\n"
+	return markdown.Paragraphs(notes...) + "\n\n"
 }
 
 // bullets fits two lists and their headings into maxNotes.
@@ -59,12 +59,12 @@ func bullets(items []string) string {
 func describeSettled(files []SettledFile) []string {
 	described := make([]string, len(files))
 	for i, file := range files {
-		described[i] = fmt.Sprintf("%s (%s)", markdown.Code(file.Path), file.Resolution)
+		described[i] = fmt.Sprintf("%s (%s)", markdown.Code(file.Path), file.Keep)
 	}
 	return described
 }
 
-func listEarlier(changes []Earlier, repo, from Repo) string {
+func listPrerequisites(changes []Prerequisite, repo, from Repo) string {
 	references := make([]string, len(changes))
 	for i, change := range changes {
 		references[i] = repo.Reference(change.Number, from)

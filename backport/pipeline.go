@@ -11,7 +11,7 @@ type Pipeline struct {
 	Settings Settings
 	GitHub   GitHub
 	Git      Git
-	Targets  *Targets
+	Finder   *TargetFinder
 	Now      func() time.Time
 	// Progress is told each step that may take a while.
 	Progress func(message string)
@@ -36,7 +36,7 @@ func (p *Pipeline) Run(ctx context.Context, batch Batch, record Record) []Result
 	results := make([]Result, len(r.jobs))
 	for i, j := range r.jobs {
 		results[i] = j.result
-		results[i].Known = r.via == ViaSweep && j.result.SameProblem(j.earlier)
+		results[i].Known = r.via == ViaSweep && j.result.SameProblem(j.recorded)
 		if !j.result.NeedsPerson() && !j.result.unfinished() {
 			results[i].Ask = Ask{}
 		}

@@ -22,9 +22,9 @@ var errSearchExhausted = errors.New("the search reached its bounds")
 
 // A finding is the answer to "why does this conflict?".
 type finding struct {
-	proven   []Earlier // oldest first
-	series   series    // the target with the proven ones and the original picked
-	suspects []Earlier // if none could be proven
+	proven   []Prerequisite // oldest first
+	series   series         // the target with the proven ones and the original picked
+	suspects []Prerequisite // if none could be proven
 
 	nothingMissing bool
 }
@@ -40,7 +40,7 @@ type search struct {
 	goal     *unit
 	trials   map[string]series // by the pull requests picked so far
 	blamed   map[*unit]bool
-	suspects []Earlier // the first of the blamed
+	suspects []Prerequisite // the first of the blamed
 }
 
 func (r *run) findPrerequisites(ctx context.Context, j *job, l landing, onto Tree, deadline time.Time) finding {
@@ -76,7 +76,7 @@ func (s *search) find(ctx context.Context) (found finding, err error) {
 		return finding{}, nil
 	}
 	for _, u := range chain {
-		found.proven = append(found.proven, u.earlier())
+		found.proven = append(found.proven, u.prerequisite())
 	}
 	if _, found.series, err = s.try(ctx, chain); err != nil {
 		return finding{}, err
@@ -180,10 +180,10 @@ func (s *search) trim(ctx context.Context, chain []*unit) ([]*unit, error) {
 func (s *search) suspect(u *unit) {
 	s.blamed[u] = true
 	room := maxPrerequisites
-	if u.pull.Number == 0 && !slices.ContainsFunc(s.suspects, func(e Earlier) bool { return e.Number == 0 }) {
+	if u.pull.Number == 0 && !slices.ContainsFunc(s.suspects, func(e Prerequisite) bool { return e.Number == 0 }) {
 		room++
 	}
-	if len(s.suspects) < room && !slices.Contains(s.suspects, u.earlier()) {
-		s.suspects = append(s.suspects, u.earlier())
+	if len(s.suspects) < room && !slices.Contains(s.suspects, u.prerequisite()) {
+		s.suspects = append(s.suspects, u.prerequisite())
 	}
 }

@@ -20,8 +20,8 @@ type Request struct {
 	Ask    Ask
 	// Disable takes the request back.
 	Disable bool
-	// Settled means that the recorded result is known to hold, so nothing needs looking up.
-	Settled bool
+	// UpToDate means that the recorded result is known to hold, so nothing needs looking up.
+	UpToDate bool
 	// Err is why the request cannot be carried out.
 	Err error
 
@@ -92,7 +92,7 @@ func (b Batch) Failing(err error) Batch {
 		b.Requests = []Request{{}}
 	}
 	for i := range b.Requests {
-		b.Requests[i].Err, b.Requests[i].Settled = err, false
+		b.Requests[i].Err, b.Requests[i].UpToDate = err, false
 	}
 	return b
 }

@@ -34,7 +34,7 @@ type Result struct {
 
 	Conflict *Conflict `json:"conflict,omitempty"`
 	// Prerequisites are proven, oldest first: still needed after a conflict, else included.
-	Prerequisites []Earlier `json:"prerequisites,omitempty"`
+	Prerequisites []Prerequisite `json:"prerequisites,omitempty"`
 
 	Source Source `json:"source,omitempty"`
 	Ask    Ask    `json:"ask,omitzero"`
@@ -74,9 +74,9 @@ func (r Result) AtWork() bool { return r.Status == StatusWaiting && r.Cause == c
 // Disabled reports whether a person took the request back.
 func (r Result) Disabled() bool { return r.Cause == causeDisabled }
 
-// SameProblem reports whether r needs a person for the reason that earlier did.
-func (r Result) SameProblem(earlier Result) bool {
-	return r.NeedsPerson() && r.Status == earlier.Status && r.Cause == earlier.Cause && r.Number == earlier.Number
+// SameProblem reports whether r needs a person for the reason that recorded did.
+func (r Result) SameProblem(recorded Result) bool {
+	return r.NeedsPerson() && r.Status == recorded.Status && r.Cause == recorded.Cause && r.Number == recorded.Number
 }
 
 func (r Result) unfinished() bool { return r.Stuck() || r.Status == StatusWaiting }

@@ -23,7 +23,7 @@ func (r *run) reuseResolution(ctx context.Context, j *job, l landing, onto Tree)
 
 // otherTargets lists where else the original may have gone, those with the nearest version first.
 func (r *run) otherTargets(ctx context.Context, j *job) []Target {
-	requests := r.Targets.Own(ctx, r.pull)
+	requests := r.Finder.Own(ctx, r.pull)
 	for _, result := range r.record {
 		if _, err := r.Settings.parseTarget(result.Target.String()); err == nil && validBranch(result.Target.Branch) {
 			requests = append(requests, Request{Target: result.Target})
@@ -106,13 +106,13 @@ func (r *run) standingBackport(ctx context.Context, target Target, l landing) (l
 	if head, _ := r.Git.Commit(merged.Head.Tip); !unseal(head, r.pull, merged.Head.Name).reviewable() {
 		return landing{}, nil
 	}
-	tips, err := r.Targets.catalog.matching(ctx, other.repo, target.Branch)
+	tips, err := r.Finder.catalog.matching(ctx, other.repo, target.Branch)
 	if err != nil {
 		return landing{}, err
 	}
 	for _, tip := range tips { // none if the branch has been deleted
-		progress, err := r.GitHub.SinceMerge(ctx, other.repo, tip.Tip, r.pull)
-		if err != nil || r.traceTarget(other, progress.Commits).revert() != nil {
+		gain, err := r.GitHub.SinceMerge(ctx, other.repo, tip.Tip, r.pull)
+		if err != nil || r.traceTarget(other, gain.Commits).revert() != nil {
 			return landing{}, err
 		}
 	}

@@ -6,14 +6,14 @@ import (
 	"strings"
 )
 
-// A Resolution is how a rule settles the conflicting hunks of a file.
-type Resolution string
+// Keep says which side of a conflicting hunk a rule keeps.
+type Keep string
 
-// The resolutions.
+// What a rule can keep.
 const (
-	KeepBoth   Resolution = "union"
-	KeepTarget Resolution = "target"
-	KeepSource Resolution = "source"
+	KeepBoth   Keep = "union"
+	KeepTarget Keep = "target"
+	KeepSource Keep = "source"
 )
 
 // Rules settle conflicts by path. The zero value settles none.
@@ -22,17 +22,17 @@ type Rules struct {
 }
 
 type rule struct {
-	pattern    ignorePattern
-	resolution Resolution
+	pattern ignorePattern
+	keep    Keep
 }
 
 // A SettledFile is a conflict that a rule settled.
 type SettledFile struct {
-	Path       string
-	Resolution Resolution
+	Path string
+	Keep Keep
 }
 
-// ParseRules reads lines of "path-glob: resolution". Blank lines and # comments are passed over.
+// ParseRules reads lines of "path-glob: union", "target" or "source". Blank lines and # comments are passed over.
 func ParseRules(text string) (Rules, error) {
 	var parsed Rules
 	for i, line := range strings.Split(text, "\n") {
@@ -60,15 +60,15 @@ func parseRule(line string) (rule, bool) {
 		pattern = pattern[1 : len(pattern)-1]
 	}
 	parsed, ok := parseIgnorePattern(pattern)
-	r := rule{parsed, Resolution(strings.ToLower(strings.TrimSpace(line[colon+1:])))}
-	return r, ok && pattern[0] != '!' && slices.Contains([]Resolution{KeepBoth, KeepTarget, KeepSource}, r.resolution)
+	r := rule{parsed, Keep(strings.ToLower(strings.TrimSpace(line[colon+1:])))}
+	return r, ok && pattern[0] != '!' && slices.Contains([]Keep{KeepBoth, KeepTarget, KeepSource}, r.keep)
 }
 
-// For returns the resolution of the last rule that matches path, or "".
-func (r Rules) For(path string) Resolution {
+// For returns what the last rule that matches path keeps, or "".
+func (r Rules) For(path string) Keep {
 	for _, rule := range slices.Backward(r.rules) {
 		if rule.pattern.matches(strings.Split(path, "/")) {
-			return rule.resolution
+			return rule.keep
 		}
 	}
 	return ""

@@ -74,7 +74,7 @@ func TestRuleGlobsMatchWhatGitIgnores(t *testing.T) {
 func TestTheLastMatchingRuleCounts(t *testing.T) {
 	rules, err := ParseRules("# locks\r\n\r\n '*.lock' : Target \r\n./web/yarn.lock:source\nnotes: 1.0.md: union\ncaf?: union")
 	assert.NilError(t, err)
-	for path, want := range map[string]Resolution{
+	for path, want := range map[string]Keep{
 		"deep/Cargo.lock": KeepTarget, "web/yarn.lock": KeepSource, "old/web/yarn.lock": KeepTarget,
 		"notes: 1.0.md": KeepBoth, "café": KeepBoth, "line\nbreak/a.lock": KeepTarget, "main.go": "",
 	} {

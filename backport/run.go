@@ -30,12 +30,12 @@ type run struct {
 // A job is one request on its way. It is done once its result has a status.
 type job struct {
 	Request
-	repo    Repo   // the target's
-	earlier Result // from the record
-	result  Result
+	repo     Repo   // the target's
+	recorded Result // by an earlier run
+	result   Result
 
 	backports []Pull // newest first
-	progress  Progress
+	gain      Gain
 	surveyed  bool
 	work      work
 }
@@ -43,7 +43,7 @@ type job struct {
 func (p *Pipeline) newRun(ctx context.Context, batch Batch, record Record) *run {
 	r := &run{Pipeline: p, pull: batch.Pull, via: batch.Via, event: batch.Event, record: record, baseVersion: map[Hash]string{}, landedBy: map[Hash]Pull{}}
 	for _, request := range batch.Requests {
-		j := &job{Request: request, repo: request.Target.In(p.Settings.Repo), earlier: record.Find(request.Target)}
+		j := &job{Request: request, repo: request.Target.In(p.Settings.Repo), recorded: record.Find(request.Target)}
 		j.Ask = r.completeAsk(j)
 		j.result = Result{Pull: r.pull.Number, Target: j.Target, Source: j.Source, Ask: j.Ask}
 		if i := slices.IndexFunc(r.jobs, func(other *job) bool { return j.Target.Branch != "" && other.Target.Is(j.Target) }); i >= 0 {
@@ -53,7 +53,7 @@ func (p *Pipeline) newRun(ctx context.Context, batch Batch, record Record) *run 
 		}
 	}
 	if len(r.jobs) > maxTargets {
-		r.jobs = []*job{{earlier: record.Find(Target{}), result: Result{Pull: r.pull.Number}, Request: Request{
+		r.jobs = []*job{{recorded: record.Find(Target{}), result: Result{Pull: r.pull.Number}, Request: Request{
 			Err: r.overLimit(fmt.Sprintf("%d targets, and the limit is %d. Ask for fewer at a time", len(r.jobs), maxTargets)),
 		}}}
 	}
@@ -75,8 +75,8 @@ func (p *Pipeline) newRun(ctx context.Context, batch Batch, record Record) *run 
 // completeAsk lets a merge or a sweep carry on with the wishes of whoever asked before.
 func (r *run) completeAsk(j *job) Ask {
 	ask := j.Ask
-	if r.via.automatic() && j.earlier.unfinished() {
-		ask = j.earlier.Ask
+	if r.via.automatic() && j.recorded.unfinished() {
+		ask = j.recorded.Ask
 	}
 	ask.Empty = ask.Empty || r.Settings.EmptyCommit
 	ask.Anew = ask.Anew || r.via.personal()
@@ -86,14 +86,14 @@ func (r *run) completeAsk(j *job) Ask {
 	return ask
 }
 
-// each takes every unfinished job through a stage.
+// each takes every active job through a stage.
 func (r *run) each(ctx context.Context, stage func(context.Context, *job) error) {
-	for _, j := range r.unfinished() {
+	for _, j := range r.active() {
 		j.failOn(stage(ctx, j))
 	}
 }
 
-func (r *run) unfinished() []*job {
+func (r *run) active() []*job {
 	return slices.DeleteFunc(slices.Clone(r.jobs), func(j *job) bool { return j.result.Status != "" })
 }
 
@@ -101,7 +101,7 @@ func (r *run) unfinished() []*job {
 func (r *run) tips(repo Repo) []Hash {
 	var tips []Hash
 	for _, j := range r.jobs {
-		if j.repo.Is(repo) && j.Tip != "" && !j.Disable && !j.Settled {
+		if j.repo.Is(repo) && j.Tip != "" && !j.Disable && !j.UpToDate {
 			tips = append(tips, j.Tip)
 		}
 	}
@@ -124,7 +124,7 @@ func (j *job) failOn(err error) {
 	j.result.Conflict, j.result.Prerequisites = nil, nil
 	j.result.Mistyped = j.result.Mistyped || CauseOf(err) == causeMistake
 	if !j.surveyed && !j.result.Mistyped { // an outage must not make us forget a backport
-		j.result.Number, j.result.URL, j.result.Undone = j.earlier.Number, j.earlier.URL, j.earlier.Undone
+		j.result.Number, j.result.URL, j.result.Undone = j.recorded.Number, j.recorded.URL, j.recorded.Undone
 	}
 }
 

@@ -63,5 +63,5 @@ func (p *Pipeline) apply(ctx context.Context, s series, l landing, policy confli
 
 // lossy reports whether a rule threw away one side's lines.
 func (s series) lossy() bool {
-	return slices.ContainsFunc(s.settled, func(f SettledFile) bool { return f.Resolution != KeepBoth })
+	return slices.ContainsFunc(s.settled, func(f SettledFile) bool { return f.Keep != KeepBoth })
 }

@@ -51,15 +51,15 @@ func (r *run) checkBaseRevert(j *job) error {
 
 // findBaseRevert returns nil if the change still stands on its base.
 func (r *run) findBaseRevert(ctx context.Context) (*Commit, error) {
-	base, err := r.Targets.catalog.matching(ctx, r.pull.Repo, r.pull.Base.Name)
+	base, err := r.Finder.catalog.matching(ctx, r.pull.Repo, r.pull.Base.Name)
 	if err != nil || len(base) == 0 || base[0].Tip == r.pull.MergeCommit {
 		return nil, err
 	}
-	progress, err := r.GitHub.SinceMerge(ctx, r.pull.Repo, base[0].Tip, r.pull)
+	gain, err := r.GitHub.SinceMerge(ctx, r.pull.Repo, base[0].Tip, r.pull)
 	if err != nil {
 		return nil, err
 	}
-	return r.newTrace(r.pull.Repo).follow(progress.Commits, nil).revert(), nil
+	return r.newTrace(r.pull.Repo).follow(gain.Commits, nil).revert(), nil
 }
 
 // keepAsLabel makes a target that was named by hand one of the pull request's own.

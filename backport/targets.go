@@ -9,15 +9,15 @@ import (
 	"github.com/org/backport-action/internal/markdown"
 )
 
-// Targets turns what people wrote into requests. It is not safe for concurrent use.
-type Targets struct {
+// A TargetFinder turns what people wrote into requests. It is not safe for concurrent use.
+type TargetFinder struct {
 	settings Settings
 	catalog  catalog
 }
 
-// NewTargets returns a Targets for one run. With an empty defaultBranch, it asks GitHub when it needs to.
-func NewTargets(github GitHub, settings Settings, defaultBranch string) *Targets {
-	return &Targets{settings, catalog{
+// NewTargetFinder returns one for one run. With an empty defaultBranch, it asks GitHub when it needs to.
+func NewTargetFinder(github GitHub, settings Settings, defaultBranch string) *TargetFinder {
+	return &TargetFinder{settings, catalog{
 		github:     github,
 		defaults:   map[Repo]string{settings.Repo: defaultBranch},
 		milestones: map[Repo][]Milestone{},
@@ -25,17 +25,17 @@ func NewTargets(github GitHub, settings Settings, defaultBranch string) *Targets
 }
 
 // DefaultBranch returns that of the repository that the originals are in.
-func (t *Targets) DefaultBranch(ctx context.Context) (string, error) {
+func (t *TargetFinder) DefaultBranch(ctx context.Context) (string, error) {
 	return t.catalog.defaultBranch(ctx, t.settings.Repo)
 }
 
 // Named resolves branches, globs and "repo:branch" that were given by hand.
-func (t *Targets) Named(ctx context.Context, names []string) []Request {
+func (t *TargetFinder) Named(ctx context.Context, names []string) []Request {
 	return t.resolveAll(ctx, names, sourceHand)
 }
 
 // Commanded is Named for the words of a command, where the first may be a repository.
-func (t *Targets) Commanded(ctx context.Context, words []string) []Request {
+func (t *TargetFinder) Commanded(ctx context.Context, words []string) []Request {
 	repo, isRepo := t.settings.findRepo(words[0])
 	if !isRepo {
 		return t.Named(ctx, words)
@@ -60,7 +60,7 @@ func (t *Targets) Commanded(ctx context.Context, words []string) []Request {
 }
 
 // Labelled returns the targets of a pull request's request labels.
-func (t *Targets) Labelled(ctx context.Context, pull Pull) []Request {
+func (t *TargetFinder) Labelled(ctx context.Context, pull Pull) []Request {
 	var names []string
 	for _, label := range pull.Labels {
 		if name, ok := t.settings.labelTarget(label); ok {
@@ -71,12 +71,12 @@ func (t *Targets) Labelled(ctx context.Context, pull Pull) []Request {
 }
 
 // Own returns the targets of a pull request's request labels and of its milestone.
-func (t *Targets) Own(ctx context.Context, pull Pull) []Request {
+func (t *TargetFinder) Own(ctx context.Context, pull Pull) []Request {
 	return distinctTargets(append(t.Labelled(ctx, pull), t.milestoned(ctx, pull)...))
 }
 
 // OwnOrDefault is for a person who names no target. It returns at least one request.
-func (t *Targets) OwnOrDefault(ctx context.Context, pull Pull) []Request {
+func (t *TargetFinder) OwnOrDefault(ctx context.Context, pull Pull) []Request {
 	if own := t.Own(ctx, pull); len(own) > 0 {
 		return own
 	}
@@ -89,7 +89,7 @@ func (t *Targets) OwnOrDefault(ctx context.Context, pull Pull) []Request {
 }
 
 // Remembered returns the recorded targets that are stuck, or that wait for a person.
-func (t *Targets) Remembered(ctx context.Context, record Record) []Request {
+func (t *TargetFinder) Remembered(ctx context.Context, record Record) []Request {
 	var requests []Request
 	for _, result := range record {
 		if result.remembered() {
@@ -100,7 +100,7 @@ func (t *Targets) Remembered(ctx context.Context, record Record) []Request {
 	return slices.DeleteFunc(requests, func(r Request) bool { return r.Source == sourceMilestone && CauseOf(r.Err) == causeNoBranch })
 }
 
-func (t *Targets) resolveAll(ctx context.Context, names []string, source Source) []Request {
+func (t *TargetFinder) resolveAll(ctx context.Context, names []string, source Source) []Request {
 	patterns := map[Repo][]string{}
 	for _, name := range names {
 		if target, err := t.settings.parseTarget(name); err == nil {
@@ -119,7 +119,7 @@ func (t *Targets) resolveAll(ctx context.Context, names []string, source Source)
 }
 
 // resolve returns at least one request, lowest version first.
-func (t *Targets) resolve(ctx context.Context, name string, source Source) []Request {
+func (t *TargetFinder) resolve(ctx context.Context, name string, source Source) []Request {
 	target, err := t.settings.parseTarget(name)
 	switch {
 	case err != nil || target.Branch != "":
@@ -142,7 +142,7 @@ func (t *Targets) resolve(ctx context.Context, name string, source Source) []Req
 	return requests
 }
 
-func (t *Targets) find(ctx context.Context, target Target, source Source) ([]Branch, error) {
+func (t *TargetFinder) find(ctx context.Context, target Target, source Source) ([]Branch, error) {
 	repo := target.In(t.settings.Repo)
 	matches, err := t.catalog.matching(ctx, repo, target.Branch)
 	if isGlob(target.Branch) {
@@ -169,7 +169,7 @@ func (t *Targets) find(ctx context.Context, target Target, source Source) ([]Bra
 	return nil, t.unknownBranch(target, names)
 }
 
-func (t *Targets) unknownBranch(target Target, branches []string) error {
+func (t *TargetFinder) unknownBranch(target Target, branches []string) error {
 	text := fmt.Sprintf("there is no branch %s in %s.", markdown.Code(target.Branch), target.In(t.settings.Repo))
 	if len(branches) > 0 {
 		text += fmt.Sprintf(" Ask again with one that exists; the nearest are %s.", markdown.Codes(nearest(target.Branch, branches)))
@@ -183,7 +183,7 @@ func (t *Targets) unknownBranch(target Target, branches []string) error {
 
 // withoutBackports drops the action's own branches: under a name like "{target}-fix-{number}",
 // "release/*" would match them too.
-func (t *Targets) withoutBackports(branches []Branch) []Branch {
+func (t *TargetFinder) withoutBackports(branches []Branch) []Branch {
 	names := make(map[string]bool, len(branches))
 	for _, branch := range branches {
 		names[branch.Name] = true

@@ -42,7 +42,7 @@ func (r *Repository) Pick(ctx context.Context, change backport.Change, onto back
 	}
 	for _, c := range out.conflicts {
 		if _, settled := replacements[c.path]; settled {
-			pick.Settled = append(pick.Settled, backport.SettledFile{Path: c.path, Resolution: rules.For(c.path)})
+			pick.Settled = append(pick.Settled, backport.SettledFile{Path: c.path, Keep: rules.For(c.path)})
 		} else if !slices.ContainsFunc(pick.Conflicts, func(f backport.ConflictedFile) bool { return f.Path == c.name() }) {
 			pick.Conflicts = append(pick.Conflicts, backport.ConflictedFile{Path: c.name(), Kind: c.kind(), Origins: c.origins(edits[0])})
 		}

@@ -15,28 +15,28 @@ import (
 func (r *Repository) settle(ctx context.Context, conflicts []*conflict, change backport.Change, onto backport.Tree, rules backport.Rules) (map[string]backport.Entry, error) {
 	replacements := map[string]backport.Entry{}
 	for _, c := range conflicts {
-		resolution := rules.For(c.path)
-		if resolution == "" || !c.hasTwoSides() {
+		keep := rules.For(c.path)
+		if keep == "" || !c.hasTwoSides() {
 			continue
 		}
 		side, tree := c.target, onto.Hash
-		if resolution == backport.KeepSource {
+		if keep == backport.KeepSource {
 			side, tree = c.source, change.New
 		}
 		var err error
 		switch {
 		case c.is("rename/rename"):
 			// Its three paths must go the same way, or the file would be lost or doubled.
-			if resolution == backport.KeepBoth || slices.ContainsFunc(c.related, func(path string) bool { return rules.For(path) != resolution }) {
+			if keep == backport.KeepBoth || slices.ContainsFunc(c.related, func(path string) bool { return rules.For(path) != keep }) {
 				continue
 			}
 			replacements[c.path], err = r.entryAt(ctx, tree, c.path)
 		case isRegular(c.target) && isRegular(c.source) && !c.is("binary"):
 			var merged backport.Entry
-			if merged, err = r.mergeFile(ctx, c, onto.Repo, resolution); merged.Hash != "" {
+			if merged, err = r.mergeFile(ctx, c, onto.Repo, keep); merged.Hash != "" {
 				replacements[c.path] = merged
 			}
-		case resolution != backport.KeepBoth:
+		case keep != backport.KeepBoth:
 			replacements[c.path] = side
 		}
 		if err != nil {
@@ -55,15 +55,15 @@ func (c *conflict) hasTwoSides() bool {
 	})
 }
 
-var mergeFileFlags = map[backport.Resolution]string{backport.KeepBoth: "--union", backport.KeepTarget: "--ours", backport.KeepSource: "--theirs"}
+var mergeFileFlags = map[backport.Keep]string{backport.KeepBoth: "--union", backport.KeepTarget: "--ours", backport.KeepSource: "--theirs"}
 
 // mergeFile settles the conflicting hunks and merges the rest. It returns the zero Entry if git cannot.
-func (r *Repository) mergeFile(ctx context.Context, c *conflict, repo backport.Repo, resolution backport.Resolution) (backport.Entry, error) {
+func (r *Repository) mergeFile(ctx context.Context, c *conflict, repo backport.Repo, keep backport.Keep) (backport.Entry, error) {
 	contents, err := r.readFiles(ctx, repo, c.target, c.base, c.source)
 	if err != nil {
 		return backport.Entry{}, err
 	}
-	args := []string{"merge-file", "--stdout", mergeFileFlags[resolution]}
+	args := []string{"merge-file", "--stdout", mergeFileFlags[keep]}
 	for i, entry := range []backport.Entry{c.target, c.base, c.source} {
 		name := filepath.Join(r.dir, []string{"target", "base", "source"}[i])
 		if err := os.WriteFile(name, contents[entry.Hash], 0o600); err != nil {
@@ -78,7 +78,7 @@ func (r *Repository) mergeFile(ctx context.Context, c *conflict, repo backport.R
 		return backport.Entry{}, err
 	}
 	entry := backport.Entry{Mode: c.target.Mode}
-	if c.base.Mode == c.target.Mode || c.base.Mode == "" && resolution == backport.KeepSource {
+	if c.base.Mode == c.target.Mode || c.base.Mode == "" && keep == backport.KeepSource {
 		entry.Mode = c.source.Mode
 	}
 	entry.Hash, err = r.writeObject(ctx, "blob", merged)

@@ -15,30 +15,30 @@ const clockSlack = 24 * time.Hour
 
 // SinceMerge implements [backport.GitHub]. A comparison gives the exact answer in one call. It fails
 // across repositories and on huge diffs, and holds only the newest 250 commits; then dates must do.
-func (c *Client) SinceMerge(ctx context.Context, repo backport.Repo, tip backport.Hash, merged backport.Pull) (backport.Progress, error) {
+func (c *Client) SinceMerge(ctx context.Context, repo backport.Repo, tip backport.Hash, merged backport.Pull) (backport.Gain, error) {
 	comparison, err := c.compare(ctx, repo, string(merged.MergeCommit), string(tip), nil)
 	if cause := backport.CauseOf(err); err != nil && cause != backport.CauseNotFound && cause != backport.CauseRefused && cause != backport.CauseUnavailable {
-		return backport.Progress{}, err
+		return backport.Gain{}, err
 	}
-	var progress backport.Progress
+	var gain backport.Gain
 	since := merged.MergedAt.Add(-clockSlack)
 	if err == nil {
-		progress.HasMerge = comparison.GetStatus() == "ahead" || comparison.GetStatus() == "identical"
-		progress.Complete = len(comparison.Commits) >= comparison.GetTotalCommits()
+		gain.HasMerge = comparison.GetStatus() == "ahead" || comparison.GetStatus() == "identical"
+		gain.Complete = len(comparison.Commits) >= comparison.GetTotalCommits()
 		for _, commit := range comparison.Commits {
-			progress.Commits = append(progress.Commits, commitOf(commit))
+			gain.Commits = append(gain.Commits, commitOf(commit))
 		}
-		if progress.Complete || len(progress.Commits) > 0 && progress.Commits[0].Committer.When.Before(since) {
-			return progress, nil
+		if gain.Complete || len(gain.Commits) > 0 && gain.Commits[0].Committer.When.Before(since) {
+			return gain, nil
 		}
 	}
-	if progress.Commits, err = c.commitsSince(ctx, repo, tip, since); err != nil {
-		return backport.Progress{}, err
+	if gain.Commits, err = c.commitsSince(ctx, repo, tip, since); err != nil {
+		return backport.Gain{}, err
 	}
-	if i := slices.IndexFunc(progress.Commits, func(commit backport.Commit) bool { return commit.Hash == merged.MergeCommit }); i >= 0 {
-		progress.HasMerge, progress.Commits = true, progress.Commits[i+1:]
+	if i := slices.IndexFunc(gain.Commits, func(commit backport.Commit) bool { return commit.Hash == merged.MergeCommit }); i >= 0 {
+		gain.HasMerge, gain.Commits = true, gain.Commits[i+1:]
 	}
-	return progress, nil
+	return gain, nil
 }
 
 type commitListing struct {

@@ -60,14 +60,14 @@ func (v *invocation) run(ctx context.Context) {
 			v.log.Warning("Cannot remove the temporary repository: " + err.Error())
 		}
 	}()
-	targets := backport.NewTargets(github, settings, v.event.DefaultBranch())
+	finder := backport.NewTargetFinder(github, settings, v.event.DefaultBranch())
 	board := &status.Board{
 		GitHub: github, Site: v.site(), DryRun: settings.DryRun, Started: v.host.Now(), Key: v.key, Sleep: v.host.Sleep, Warn: v.log.Warning,
 	}
 	triggers := &trigger.Triggers{
-		Event: v.event, Inputs: v.inputs, GitHub: github, Resolver: targets, Board: board, Log: v.log, Now: v.host.Now, Sleep: v.host.Sleep,
+		Event: v.event, Inputs: v.inputs, GitHub: github, Finder: finder, Board: board, Log: v.log, Now: v.host.Now, Sleep: v.host.Sleep,
 	}
-	pipeline := &backport.Pipeline{Settings: settings, GitHub: github, Git: git, Targets: targets, Now: v.host.Now, Progress: v.log.Info}
+	pipeline := &backport.Pipeline{Settings: settings, GitHub: github, Git: git, Finder: finder, Now: v.host.Now, Progress: v.log.Info}
 
 	plan, err := triggers.Plan(ctx)
 	if err != nil {

@@ -3,6 +3,7 @@ package markdown
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -34,6 +35,11 @@ func Codes(items []string) string {
 func Block(language, text string) string {
 	fence := strings.Repeat("`", max(3, longestTicks(text)+1))
 	return fmt.Sprintf("%s%s\n%s\n%s", fence, language, text, fence)
+}
+
+// Paragraphs joins the parts that are not empty with blank lines.
+func Paragraphs(parts ...string) string {
+	return strings.Join(slices.DeleteFunc(slices.Clone(parts), func(part string) bool { return part == "" }), "\n\n")
 }
 
 // The word joiner after "@" is invisible, and stops the mention.

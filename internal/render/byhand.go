@@ -21,7 +21,7 @@ func (s Site) byHand(r backport.Result, opening string) string {
 	if len(r.Conflict.Picks) > 1 {
 		compare += "&title=" + url.QueryEscape(fmt.Sprintf("Backport %s to %s", s.Repo.Reference(r.Pull, repo), r.Target.Branch))
 	}
-	return paragraphs(
+	return markdown.Paragraphs(
 		fmt.Sprintf("%s a clone of %s, this stops at the conflict:", opening, markdown.Text(repo.String())),
 		markdown.Block("sh", s.commands(r)),
 		fmt.Sprintf("%s, and [open the pull request](%s).", s.afterwards(r), compare))

@@ -18,7 +18,7 @@ func (s Site) Comment(author backport.User, results []backport.Result, limit int
 		table = s.table(results, false, reason)
 	}
 	const overflow = "The rest does not fit here. Ask for one target alone, and that run's summary explains it."
-	return fit(paragraphs("### Backports", mention(author, results), table), limit, overflow, func(mostFiles int) []string {
+	return fit(markdown.Paragraphs("### Backports", mention(author, results), table), limit, overflow, func(mostFiles int) []string {
 		return s.conflicts(results, false, mostFiles)
 	})
 }
@@ -47,12 +47,12 @@ func Mistakes(asker string, results []backport.Result) string {
 			reasons = append(reasons, reason)
 		}
 	}
-	return paragraphs(addressed(asker, "that could not be done."), paragraphs(reasons...), fold("The forms of the command", usage()))
+	return markdown.Paragraphs(addressed(asker, "that could not be done."), markdown.Paragraphs(reasons...), fold("The forms of the command", usage()))
 }
 
 // Help answers "/backport help".
 func Help(asker string) string {
-	return paragraphs(addressed(asker, "a command starts a line, and one comment may hold several. "+
+	return markdown.Paragraphs(addressed(asker, "a command starts a line, and one comment may hold several. "+
 		"On an open pull request, the backport follows the merge."), usage())
 }
 

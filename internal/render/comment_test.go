@@ -16,9 +16,9 @@ var (
 	site   = Site{ServerURL: "https://github.com", Repo: backport.Repo{Owner: "acme", Name: "widget"}}
 	author = backport.User{Login: "mia"}
 
-	retries = backport.Earlier{Number: 118, Title: "Move retries into the client"}
-	timeout = backport.Earlier{Number: 120, Title: "Give each request a timeout"}
-	pushed  = backport.Earlier{Commit: "5d41402abc4b2a76b9719d911017c592ae6e4f10", Title: "Tidy the imports"}
+	retries = backport.Prerequisite{Number: 118, Title: "Move retries into the client"}
+	timeout = backport.Prerequisite{Number: 120, Title: "Give each request a timeout"}
+	pushed  = backport.Prerequisite{Commit: "5d41402abc4b2a76b9719d911017c592ae6e4f10", Title: "Tidy the imports"}
 )
 
 type results = []backport.Result
@@ -43,11 +43,11 @@ func conflicted(branch string, changes ...func(*backport.Result)) backport.Resul
 	return r
 }
 
-func needing(changes ...backport.Earlier) func(*backport.Result) {
+func needing(changes ...backport.Prerequisite) func(*backport.Result) {
 	return func(r *backport.Result) { r.Prerequisites = changes }
 }
 
-func suspecting(changes ...backport.Earlier) func(*backport.Result) {
+func suspecting(changes ...backport.Prerequisite) func(*backport.Result) {
 	return func(r *backport.Result) { r.Conflict.Suspects = changes }
 }
 
@@ -95,7 +95,7 @@ func TestEachKindOfComment(t *testing.T) {
 			r.Target.Repo, r.Ask.By = backport.Repo{Owner: "acme", Name: "gadget"}, "noor"
 			r.Conflict.Picks, r.Conflict.Range = append(r.Conflict.Picks, pushed.Commit), true
 		})},
-		"odd-text": {conflicted("a|b`$(c)'", inFiles(1, "@all\n```"), needing(backport.Earlier{Number: 1, Title: "</details> @all `x`"}))},
+		"odd-text": {conflicted("a|b`$(c)'", inFiles(1, "@all\n```"), needing(backport.Prerequisite{Number: 1, Title: "</details> @all `x`"}))},
 	} {
 		t.Run(name, func(t *testing.T) {
 			golden.Assert(t, site.Comment(author, rows, 65536)+"\n", "comment-"+name+".md")

@@ -30,7 +30,7 @@ func (s Site) conflicts(results []backport.Result, withOriginal bool, mostFiles 
 			target := html.EscapeString(markdown.Printable(r.Target.String()))
 			sections[i] = fold(fmt.Sprintf("%s<code>%s</code> %s", original, target, verdict(r)), body)
 		} else {
-			sections[i] = paragraphs(fmt.Sprintf("#### %s%s %s", original, markdown.Code(r.Target.String()), verdict(r)), body)
+			sections[i] = markdown.Paragraphs(fmt.Sprintf("#### %s%s %s", original, markdown.Code(r.Target.String()), verdict(r)), body)
 		}
 	}
 	return sections
@@ -61,16 +61,16 @@ func (s Site) explain(r backport.Result, files string) string {
 	draft := s.link(r.Target.In(s.Repo), r.Number)
 	switch {
 	case r.Preview():
-		return paragraphs(files, "There is nothing to do yet. If it still conflicts after the merge, this comment will say how to go on.")
+		return markdown.Paragraphs(files, "There is nothing to do yet. If it still conflicts after the merge, this comment will say how to go on.")
 	case r.Number != 0 && len(r.Prerequisites) > 0:
-		return paragraphs(s.proof(r), "**Next:** close the draft "+draft+", then comment "+command+take,
+		return markdown.Paragraphs(s.proof(r), "**Next:** close the draft "+draft+", then comment "+command+take,
 			"Or resolve the conflicts in that draft:", files)
 	case r.Number != 0:
-		return paragraphs(files, s.guess(r.Conflict), "**Next:** resolve the conflicts in "+draft+", and mark it ready for review.")
+		return markdown.Paragraphs(files, s.guess(r.Conflict), "**Next:** resolve the conflicts in "+draft+", and mark it ready for review.")
 	case len(r.Prerequisites) > 0:
-		return paragraphs(s.proof(r), "**Next:** comment "+command+take, fold("Or resolve the conflict by hand", paragraphs(files, s.byHand(r, "In"))))
+		return markdown.Paragraphs(s.proof(r), "**Next:** comment "+command+take, fold("Or resolve the conflict by hand", markdown.Paragraphs(files, s.byHand(r, "In"))))
 	}
-	return paragraphs(files, s.guess(r.Conflict), s.byHand(r, "**Next:** resolve it by hand. In"))
+	return markdown.Paragraphs(files, s.guess(r.Conflict), s.byHand(r, "**Next:** resolve it by hand. In"))
 }
 
 func fileList(c *backport.Conflict, most int) string {
@@ -92,7 +92,7 @@ func (s Site) proof(r backport.Result) string {
 	if len(r.Prerequisites) == 1 {
 		return "The target lacks " + s.describe(r.Prerequisites[0]) + ". With it, this applies cleanly."
 	}
-	return paragraphs("The target lacks these, oldest first. With them, this applies cleanly.", s.earlierList(r.Prerequisites))
+	return markdown.Paragraphs("The target lacks these, oldest first. With them, this applies cleanly.", s.prerequisiteList(r.Prerequisites))
 }
 
 func (s Site) guess(c *backport.Conflict) string {
@@ -100,14 +100,14 @@ func (s Site) guess(c *backport.Conflict) string {
 	case len(c.Suspects) == 1:
 		return "Likeliest cause, unproven: the target lacks " + s.describe(c.Suspects[0]) + "."
 	case len(c.Suspects) > 1:
-		return paragraphs("Likeliest cause, unproven: the target lacks these earlier changes.", s.earlierList(c.Suspects))
+		return markdown.Paragraphs("Likeliest cause, unproven: the target lacks these earlier changes.", s.prerequisiteList(c.Suspects))
 	case c.NothingMissing:
 		return "No missing change explains it, so the target has probably gone its own way here."
 	}
 	return ""
 }
 
-func (s Site) earlierList(changes []backport.Earlier) string {
+func (s Site) prerequisiteList(changes []backport.Prerequisite) string {
 	lines := make([]string, len(changes))
 	for i, change := range changes {
 		lines[i] = "- " + s.describe(change)
@@ -115,14 +115,14 @@ func (s Site) earlierList(changes []backport.Earlier) string {
 	return strings.Join(lines, "\n")
 }
 
-func (s Site) describe(change backport.Earlier) string {
+func (s Site) describe(change backport.Prerequisite) string {
 	if change.Number == 0 {
 		return fmt.Sprintf("[%s](%s/commit/%s) (%s), a commit without a pull request", change.Commit.Short(), s.url(s.Repo), change.Commit, markdown.Code(change.Title))
 	}
 	return fmt.Sprintf("%s (%s)", s.link(s.Repo, change.Number), markdown.Code(change.Title))
 }
 
-func numbers(changes []backport.Earlier) string {
+func numbers(changes []backport.Prerequisite) string {
 	references := make([]string, len(changes))
 	for i, change := range changes {
 		references[i] = fmt.Sprintf("#%d", change.Number)

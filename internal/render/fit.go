@@ -1,6 +1,10 @@
 package render
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/org/backport-action/internal/markdown"
+)
 
 // A reason quotes other people's text, which has no bound. These are in characters.
 const (
@@ -15,18 +19,18 @@ func fit(text string, limit int, overflow string, sections func(mostFiles int) [
 	var kept []string
 	for _, mostFiles := range []int{listedFiles, 20, unfoldedFiles, 1} {
 		kept = sections(mostFiles)
-		if whole := paragraphs(text, paragraphs(kept...)); len(whole) <= limit {
+		if whole := markdown.Paragraphs(text, markdown.Paragraphs(kept...)); len(whole) <= limit {
 			return whole
 		}
 	}
 	room := max(0, limit-len("\n\n"+overflow))
 	if len(text) > room {
-		return paragraphs(strings.TrimSpace(text[:strings.LastIndexByte(text[:room], '\n')+1]), overflow)
+		return markdown.Paragraphs(strings.TrimSpace(text[:strings.LastIndexByte(text[:room], '\n')+1]), overflow)
 	}
 	for _, section := range kept {
 		if len(text)+len("\n\n"+section) <= room {
-			text = paragraphs(text, section)
+			text = markdown.Paragraphs(text, section)
 		}
 	}
-	return paragraphs(text, overflow)
+	return markdown.Paragraphs(text, overflow)
 }

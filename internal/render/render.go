@@ -66,16 +66,6 @@ func fold(summary, content string) string {
 	return fmt.Sprintf("<details><summary>%s</summary>\n\n%s\n\n</details>", summary, content)
 }
 
-func paragraphs(parts ...string) string {
-	var kept []string
-	for _, part := range parts {
-		if part != "" {
-			kept = append(kept, part)
-		}
-	}
-	return strings.Join(kept, "\n\n")
-}
-
 // andList joins "a", "b" and "c" as a person would.
 func andList(items []string) string {
 	if len(items) < 2 {

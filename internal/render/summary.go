@@ -42,7 +42,7 @@ func (s Site) Summary(report Report) string {
 	if parts = append(parts, strings.Join(warnings, "\n")); len(open) > 0 {
 		parts = append(parts, "#### Open, and not merged yet", strings.Join(open, "\n"))
 	}
-	text := paragraphs(parts...)
+	text := markdown.Paragraphs(parts...)
 	if text == "" {
 		return ""
 	}
@@ -51,7 +51,7 @@ func (s Site) Summary(report Report) string {
 		heading += " (dry run)"
 	}
 	const overflow = "The rest does not fit here; see the log."
-	return fit(paragraphs(heading, text), maxSummary, overflow, func(mostFiles int) []string {
+	return fit(markdown.Paragraphs(heading, text), maxSummary, overflow, func(mostFiles int) []string {
 		return s.conflicts(report.Results, true, mostFiles)
 	}) + "\n"
 }

@@ -101,9 +101,9 @@ var frozenRecord = backport.Record{
 		Pull: 1, Target: to("release/1.0"), Status: backport.StatusConflict, Reason: "It conflicts.", Branch: "backport-1-to-release/1.0",
 		Conflict: &backport.Conflict{
 			Files: []backport.ConflictedFile{{Path: "src/é.txt", Kind: "both changed"}}, Omitted: 3, Picks: []backport.Hash{"aaaa", "bbbb"},
-			Range: true, Mainline: true, NothingMissing: true, Suspects: []backport.Earlier{{Commit: "cccc", Title: "Direct"}},
+			Range: true, Mainline: true, NothingMissing: true, Suspects: []backport.Prerequisite{{Commit: "cccc", Title: "Direct"}},
 		},
-		Prerequisites: []backport.Earlier{{Number: 7, Commit: "dddd", Title: "Earlier"}}, Source: "hand",
+		Prerequisites: []backport.Prerequisite{{Number: 7, Commit: "dddd", Title: "Earlier"}}, Source: "hand",
 		Ask: backport.Ask{Now: true, WithPrerequisites: true, Empty: true, Anew: true, By: "maintainer", Despite: "eeee"},
 	},
 	{

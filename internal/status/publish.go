@@ -13,9 +13,9 @@ import (
 )
 
 const (
-	// settleTime outlasts the gap between a racing run's read and its write.
-	settleTime = 750 * time.Millisecond
-	maxRounds  = 10
+	// racePause outlasts the gap between a racing run's read and its write.
+	racePause = 750 * time.Millisecond
+	maxRounds = 10
 )
 
 // A revision is what one run wants to change in the state.
@@ -56,21 +56,21 @@ func (b *Board) revise(batch backport.Batch, results []backport.Result) revision
 	seen := b.loaded.merged
 	var change revision
 	for _, result := range results {
-		earlier := seen.find(result.Target)
+		recorded := seen.find(result.Target)
 		// While someone works on a conflict, the instructions for it stay.
-		if result.Mistyped || result.AtWork() && earlier.Stuck() {
+		if result.Mistyped || result.AtWork() && recorded.Stuck() {
 			continue
 		}
-		at := max(b.Started.UnixMilli(), earlier.At+1)
+		at := max(b.Started.UnixMilli(), recorded.At+1)
 		// A racing run that opened the backport knows more than one that came upon it, such as its conflicts.
-		if result.Status == backport.StatusExists && result.Number != earlier.Number {
-			at = earlier.At + 1
+		if result.Status == backport.StatusExists && result.Number != recorded.Number {
+			at = recorded.At + 1
 		}
 		if result.Status == backport.StatusCreated { // to every later reader, it exists
 			result.Status = backport.StatusExists
 		}
-		r := row{withFewerFiles(result, storedFiles), earlier.At}
-		if !(state{[]row{r}}).equal(state{[]row{earlier}}) {
+		r := row{withFewerFiles(result, storedFiles), recorded.At}
+		if !(state{[]row{r}}).equal(state{[]row{recorded}}) {
 			r.At = at
 			change.rows = append(change.rows, r)
 		}
@@ -125,7 +125,7 @@ func (b *Board) write(ctx context.Context, pull backport.Pull, now snapshot, wan
 	}
 	switch err := b.GitHub.EditComment(ctx, pull, now.statuses[len(now.statuses)-1], body); backport.CauseOf(err) {
 	case "":
-		return b.Sleep(ctx, settleTime)
+		return b.Sleep(ctx, racePause)
 	case backport.CauseStale:
 		return nil
 	case backport.CausePermission, backport.CauseNotFound: // another token's, or deleted just now

@@ -68,7 +68,7 @@ func disablesAll(c command.Command) bool { return c.Disable && len(c.Words) == 0
 // tellWhatRemains keeps a bare "disable", which leaves a milestone alone, from seeming to have stopped everything.
 func (t *Triggers) tellWhatRemains(ctx context.Context, batch backport.Batch) {
 	var remaining []string
-	for _, own := range t.Resolver.Own(ctx, batch.Pull) {
+	for _, own := range t.Finder.Own(ctx, batch.Pull) {
 		if sound(own) && !slices.ContainsFunc(batch.Requests, func(r backport.Request) bool { return r.Target.Is(own.Target) }) {
 			remaining = append(remaining, own.Target.String())
 		}
@@ -86,14 +86,14 @@ func (t *Triggers) requestsOf(ctx context.Context, c command.Command, pull backp
 	case c.Mistake != "":
 		return []backport.Request{{Err: backport.Mistake(c.Mistake)}}
 	case len(c.Words) > 0:
-		requests = t.Resolver.Commanded(ctx, c.Words)
+		requests = t.Finder.Commanded(ctx, c.Words)
 	case c.Disable:
-		requests = append(t.Resolver.Remembered(ctx, record), t.Resolver.Labelled(ctx, pull)...)
+		requests = append(t.Finder.Remembered(ctx, record), t.Finder.Labelled(ctx, pull)...)
 	default:
-		requests = t.Resolver.OwnOrDefault(ctx, pull)
+		requests = t.Finder.OwnOrDefault(ctx, pull)
 	}
 	if c.Disable {
-		requests = t.Resolver.Disabling(requests, pull, record)
+		requests = t.Finder.Disabling(requests, pull, record)
 	}
 	for i := range requests {
 		requests[i].Ask = backport.Ask{Now: c.Now, WithPrerequisites: c.WithPrerequisites}

@@ -26,7 +26,7 @@ func (t *Triggers) namedBatch(ctx context.Context, number int) backport.Batch {
 	}
 	// None of these reads needs another, so they share one round trip.
 	var reads sync.WaitGroup
-	reads.Go(func() { batch.Requests = t.Resolver.Named(ctx, t.Targets) })
+	reads.Go(func() { batch.Requests = t.Finder.Named(ctx, t.Targets) })
 	reads.Go(func() { _, _ = t.Board.Load(ctx, backport.Pull{Repo: t.Settings.Repo, Number: number}) })
 	pull, err := t.readPull(ctx, number)
 	reads.Wait()
@@ -43,13 +43,13 @@ func (t *Triggers) namedBatch(ctx context.Context, number int) backport.Batch {
 // impliedTargets takes the "Use workflow from" branch as the target, where choosing it can mean nothing else.
 func (t *Triggers) impliedTargets(ctx context.Context, pull backport.Pull) ([]backport.Request, error) {
 	if branch, ok := strings.CutPrefix(t.Event.Ref, "refs/heads/"); ok && t.Event.Name == Dispatch && branch != pull.Base.Name {
-		defaultBranch, err := t.Resolver.DefaultBranch(ctx)
+		defaultBranch, err := t.Finder.DefaultBranch(ctx)
 		if err != nil {
 			return nil, err
 		}
 		if branch != defaultBranch {
-			return t.Resolver.Named(ctx, []string{t.Event.Ref}), nil
+			return t.Finder.Named(ctx, []string{t.Event.Ref}), nil
 		}
 	}
-	return t.Resolver.OwnOrDefault(ctx, pull), nil
+	return t.Finder.OwnOrDefault(ctx, pull), nil
 }

@@ -32,7 +32,7 @@ func (t *Triggers) pullChanged(ctx context.Context) (Plan, error) {
 	if p.PullRequest.Merged {
 		event.At = t.Now()
 	}
-	requests := t.Resolver.Own(ctx, pull)
+	requests := t.Finder.Own(ctx, pull)
 	if len(requests) == 0 {
 		return planOf(), nil
 	}

@@ -58,7 +58,7 @@ func (t *Triggers) pushed(ctx context.Context) (Plan, error) {
 	})
 	return Plan{Batches: func(yield func(backport.Batch) bool) {
 		for _, pull := range pulls {
-			batch := backport.Batch{Pull: pull, Via: backport.ViaEvent, Requests: t.Resolver.Own(ctx, pull)}
+			batch := backport.Batch{Pull: pull, Via: backport.ViaEvent, Requests: t.Finder.Own(ctx, pull)}
 			if len(batch.Requests) > 0 && !yield(t.complete(ctx, batch)) {
 				return
 			}

@@ -126,7 +126,7 @@ func (t *Triggers) fillSwept(ctx context.Context, batch *backport.Batch, since t
 			return false, err
 		}
 	}
-	batch.Requests = t.Resolver.Own(ctx, batch.Pull)
+	batch.Requests = t.Finder.Own(ctx, batch.Pull)
 	if !whole {
 		if len(batch.Requests) == 0 {
 			return false, nil
@@ -140,11 +140,11 @@ func (t *Triggers) fillSwept(ctx context.Context, batch *backport.Batch, since t
 		return false, err
 	}
 	// Of two requests for a target the last counts, and a label or milestone is the fresher source.
-	batch.Requests = append(t.Resolver.Remembered(ctx, record), batch.Requests...)
+	batch.Requests = append(t.Finder.Remembered(ctx, record), batch.Requests...)
 	for i, request := range batch.Requests {
-		batch.Requests[i].Settled = t.settled(record.Find(request.Target), open)
+		batch.Requests[i].UpToDate = t.upToDate(record.Find(request.Target), open)
 	}
-	if !whole && slices.ContainsFunc(batch.Requests, func(r backport.Request) bool { return !r.Settled }) {
+	if !whole && slices.ContainsFunc(batch.Requests, func(r backport.Request) bool { return !r.UpToDate }) {
 		*batch = t.complete(ctx, *batch)
 	}
 	return true, nil
@@ -159,8 +159,8 @@ func (t *Triggers) askedSince(ctx context.Context, pull backport.Pull, since tim
 	return slices.ContainsFunc(events, func(e backport.Event) bool { return e.At.After(since) && t.Settings.Asks(e) }), err
 }
 
-// settled keeps finished work cheap, so that a sweep which met the rate limit gets further the next time.
-func (t *Triggers) settled(result backport.Result, open []backport.Pull) bool {
+// upToDate keeps finished work cheap, so that a sweep which met the rate limit gets further the next time.
+func (t *Triggers) upToDate(result backport.Result, open []backport.Pull) bool {
 	stillOpen := slices.ContainsFunc(open, func(p backport.Pull) bool {
 		return p.Number == result.Number && p.Repo.Is(result.Target.In(t.Settings.Repo))
 	})

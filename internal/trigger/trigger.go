@@ -20,12 +20,12 @@ import (
 type Triggers struct {
 	Event Event
 	inputs.Inputs
-	GitHub   *githubx.Client
-	Resolver *backport.Targets
-	Board    *status.Board
-	Log      Log
-	Now      func() time.Time
-	Sleep    retry.Sleeper
+	GitHub *githubx.Client
+	Finder *backport.TargetFinder
+	Board  *status.Board
+	Log    Log
+	Now    func() time.Time
+	Sleep  retry.Sleeper
 }
 
 // Log is where the triggers explain themselves.
