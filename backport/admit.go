@@ -25,7 +25,7 @@ func (r *run) admit(ctx context.Context, j *job) error {
 	case r.via == ViaEvent && r.pull.Open && CauseOf(j.Err) == causeNoBranch:
 		j.finish(StatusWaiting, causeUnmerged, Explain(j.Err)) // it may be cut before the merge
 	case j.Err != nil:
-		j.result.Mistyped = !r.via.automatic() && j.Source == sourceHand && namesNothing(CauseOf(j.Err))
+		j.result.Mistyped = !r.via.automatic() && j.Source == sourceHand && j.NamesNothing()
 		return j.Err
 	case !r.pull.Merged() && !r.pull.Open:
 		return Mistake(fmt.Sprintf("#%d was closed without being merged, so there is nothing to backport. Ask on the one that was merged", r.pull.Number))

@@ -8,13 +8,13 @@ import (
 	"github.com/org/backport-action/internal/markdown"
 )
 
-// Disabling turns requests into ones that take a target back. A branch or repository that is gone
-// is no error here, if it had been asked for.
+// Disabling turns requests into ones that take a target back. A target that is gone or out of
+// reach is no error here, if it had been asked for.
 func (t *TargetFinder) Disabling(requests []Request, pull Pull, record Record) []Request {
 	for i, request := range requests {
 		requests[i].Disable = true
 		labelled := slices.ContainsFunc(pull.Labels, func(label string) bool { return t.settings.labelNames(label, request.Target) })
-		if namesNothing(CauseOf(request.Err)) && (labelled || record.Find(request.Target).Status != "") {
+		if labelled || record.Find(request.Target).Status != "" {
 			requests[i].Err = nil
 		}
 	}

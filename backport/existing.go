@@ -110,18 +110,24 @@ func (r *run) checkExisting(ctx context.Context, j *job) error {
 	closed, wasClosed := newest(j.backports, func(p Pull) bool { return !p.Merged() })
 	t := r.traceTarget(j, j.gain.Commits)
 	again := markdown.Code("/backport " + j.Target.String())
-	switch revert := t.revert(); {
-	case revert != nil && j.Ask.Anew:
-	case revert != nil:
+	revert, ask := t.revert(), &j.result.Ask
+	if r.via.personal() {
+		if ask.ClosedBackport = closed.Number; revert != nil {
+			ask.TargetRevert = revert.Hash
+		}
+	}
+	refused := wasClosed && closed.Number != ask.ClosedBackport
+	switch {
+	case revert != nil && revert.Hash != ask.TargetRevert:
 		j.finish(StatusSkipped, "", fmt.Sprintf("It was reverted on the target by %s. To backport it anew, comment %s.", describe(*revert, j.repo, r.pull.Repo), again))
-	case wasMerged:
+	case revert == nil && wasMerged:
 		j.link(merged)
 		j.finish(StatusPresent, "", fmt.Sprintf("The backport %s was merged.", j.repo.Reference(merged.Number, r.pull.Repo)))
-	case j.gain.HasMerge:
+	case revert == nil && j.gain.HasMerge:
 		j.finish(StatusPresent, "", "The target was branched after the merge, or has merged it since.")
-	case wasClosed && !j.Ask.Anew && t.holder() != nil:
+	case refused && t.holder() != nil:
 		r.heldBy(j, *t.holder())
-	case wasClosed && !j.Ask.Anew:
+	case refused:
 		j.link(closed)
 		j.finish(StatusSkipped, "", fmt.Sprintf("The backport %s was closed unmerged. To make it anew, comment %s.", j.repo.Reference(closed.Number, r.pull.Repo), again))
 	}

@@ -28,6 +28,9 @@ type Request struct {
 	written Target // before a glob was expanded
 }
 
+// NamesNothing reports whether the target is a branch that does not exist, or is in a repository that is not allowed.
+func (r Request) NamesNothing() bool { return namesNothing(CauseOf(r.Err)) }
+
 // A Source is what named a target. The values are stored in status comments.
 type Source string
 
@@ -60,16 +63,18 @@ type Ask struct {
 	// The pipeline sets the rest.
 
 	Empty bool   `json:"empty,omitempty"` // one empty commit instead of the pick
-	Anew  bool   `json:"anew,omitempty"`  // a closed or reverted backport does not stop it
+	Anew  bool   `json:"anew,omitempty"`  // a writer asked in person, so a closed or reverted backport does not stop it
 	By    string `json:"by,omitempty"`    // the login of whoever asked
-	// Despite is the revert that stood on the base when Now was asked for.
-	Despite Hash `json:"despite,omitempty"`
+	// A person overrules only what stood when they asked: these reverts, and this closed backport.
+	BaseRevert     Hash `json:"despite,omitempty"`
+	TargetRevert   Hash `json:"despiteOnTarget,omitempty"`
+	ClosedBackport int  `json:"despiteClosed,omitempty"`
 }
 
 // Withdrawn returns the recorded targets to forget: they lived on a label or milestone that is gone.
 func (b Batch) Withdrawn(record Record) []Target {
 	// Only these batches hold all of a pull request's own targets, and only if they could be looked up.
-	if !b.Via.automatic() || slices.ContainsFunc(b.Requests, func(r Request) bool { return r.Err != nil && !namesNothing(CauseOf(r.Err)) }) {
+	if !b.Via.automatic() || slices.ContainsFunc(b.Requests, func(r Request) bool { return r.Err != nil && !r.NamesNothing() }) {
 		return nil
 	}
 	var withdrawn []Target

@@ -32,7 +32,7 @@ func (r *run) checkSoak(ctx context.Context, j *job) error {
 func (r *run) checkBaseRevert(j *job) error {
 	if j.Ask.Now && r.via.personal() {
 		if revert, _ := r.baseRevert(); revert != nil { // at worst, the sweep asks for another --now
-			j.result.Ask.Despite = revert.Hash
+			j.result.Ask.BaseRevert = revert.Hash
 		}
 	}
 	if j.Ask.Empty || r.via != ViaSweep && (r.Settings.Soak == 0 || j.Ask.Now) {
@@ -42,7 +42,7 @@ func (r *run) checkBaseRevert(j *job) error {
 	if err != nil {
 		return fmt.Errorf("cannot check for a revert on %s: %w", markdown.Code(r.pull.Base.Name), err)
 	}
-	if revert != nil && revert.Hash != j.Ask.Despite {
+	if revert != nil && revert.Hash != j.Ask.BaseRevert {
 		j.finish(StatusSkipped, "", fmt.Sprintf("It was reverted on %s by %s. To take it anyway, comment %s.", markdown.Code(r.pull.Base.Name),
 			describe(*revert, r.pull.Repo, r.pull.Repo), markdown.Code("/backport --now "+j.Target.String())))
 	}

@@ -27,7 +27,7 @@ func (s Settings) parseTarget(text string) (Target, error) {
 		target.Repo = repo
 	default:
 		_ = target.UnmarshalText([]byte(text)) // never fails
-		return target, refuse(causeNoRepo, fmt.Sprintf("the repository %s is not allowed as a target. Add it to `target_repos`, or use one of %s",
+		return target, refuse(causeNoRepo, fmt.Sprintf("the repository %s is not allowed as a target. Add it to `target_repos`, or use one of %s.",
 			markdown.Code(name), markdown.Codes(s.repoNames())))
 	}
 	return target, nil

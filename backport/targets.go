@@ -36,7 +36,7 @@ func (t *TargetFinder) Named(ctx context.Context, names []string) []Request {
 
 // Commanded is Named for the words of a command, where the first may be a repository.
 func (t *TargetFinder) Commanded(ctx context.Context, words []string) []Request {
-	repo, isRepo := t.settings.findRepo(words[0])
+	repo, isRepo := t.settings.findRepo(strings.TrimSuffix(words[0], ":")) // "repo: branch" has a stray space
 	if !isRepo {
 		return t.Named(ctx, words)
 	}
@@ -75,12 +75,16 @@ func (t *TargetFinder) Own(ctx context.Context, pull Pull) []Request {
 	return distinctTargets(append(t.Labelled(ctx, pull), t.milestoned(ctx, pull)...))
 }
 
-// OwnOrDefault is for a person who names no target. It returns at least one request.
-func (t *TargetFinder) OwnOrDefault(ctx context.Context, pull Pull) []Request {
+// Implied is for a person who names no target. It returns at least one request: the pull request's own
+// targets, else the default one, else those that are stuck.
+func (t *TargetFinder) Implied(ctx context.Context, pull Pull, record Record) []Request {
 	if own := t.Own(ctx, pull); len(own) > 0 {
 		return own
 	}
 	if t.settings.DefaultTarget == "" {
+		if stuck := t.Remembered(ctx, record); len(stuck) > 0 {
+			return stuck
+		}
 		return []Request{{Err: Mistake("no target was named. Give one in the `target` input, with `--target`, as in " +
 			"`/backport release/1.0` or by a `backport=release/1.0` label, or set `default_target`")}}
 	}

@@ -26,6 +26,8 @@ var (
 	revertedCommit  = regexp.MustCompile(`(?i)This reverts commit ([0-9a-f]{7,64})`)
 	revertedPull    = regexp.MustCompile(`(?mi)^[ \t]*(?:This )?Reverts:? ((?:[\w.-]+/[\w.-]+)?#\d+)`)
 	revertSubject   = regexp.MustCompile(`^(?:\[[^\]]*\] )*((?i:Revert|Reapply)):? "(.*)"(?: \(#\d+\))*$`)
+	looseRevert     = regexp.MustCompile(`^(?:\[[^\]]*\] )*(?i:revert)(?:\([^)]*\))?!?:? [^"]`)
+	anyReference    = regexp.MustCompile(`(?:[\w.-]+/[\w.-]+)?#\d+`)
 	bareReference   = regexp.MustCompile(`#\d+`)
 	subjectNumbers  = regexp.MustCompile(`(?: \(#\d+\))+$`)
 )
@@ -52,7 +54,7 @@ func (t *trace) follow(commits []Commit, isCopy func(Commit) bool) *trace {
 		switch {
 		case len(standing) < len(t.reverts):
 			t.copies, t.held, t.reverts = append(t.copies, commit), &commit, standing
-		case t.undoes(commit, t.copies, t.numbers):
+		case t.undoes(commit, t.copies, t.numbers) || t.revertsByNumber(commit):
 			t.reverts = append(t.reverts, commit)
 			clear(t.picked)
 		case t.copiesWhole(commit) || isCopy != nil && isCopy(commit):
@@ -128,6 +130,14 @@ func revertedSubject(commit Commit) string {
 		return `Revert "` + m[2] + `"`
 	}
 	return m[2]
+}
+
+// revertsByNumber takes a subject such as "revert: Fix it (#1) (#2)", unless the pull request is worded
+// that way itself: then so are its copies.
+func (t *trace) revertsByNumber(commit Commit) bool {
+	wordedSo := func(c Commit) bool { return looseRevert.MatchString(c.Subject()) }
+	return wordedSo(commit) && !slices.ContainsFunc(t.copies, wordedSo) &&
+		slices.ContainsFunc(anyReference.FindAllString(commit.Subject(), -1), func(number string) bool { return slices.Contains(t.numbers, t.qualify(number)) })
 }
 
 // revertsItself reports whether one of the pull request's own commits reverts that hash. Its copies say so too.

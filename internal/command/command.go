@@ -3,6 +3,7 @@ package command
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -80,9 +81,12 @@ func parseArguments(words []string) Command {
 	return c
 }
 
+var wordsInSpan = regexp.MustCompile("(^|\\s)`([^`\\s][^`]*\\s[^`]*[^`\\s])`($|[\\s.,])")
+
 // Words splits a list on commas and white space, and removes the quotes, backticks and full stop
 // that people put round a name. No branch can end with a full stop.
 func Words(list string) []string {
+	list = wordsInSpan.ReplaceAllString(list, "$1$2$3")
 	words := strings.FieldsFunc(list, func(r rune) bool { return r == ',' || r == '\u200b' || r == '\ufeff' || unicode.IsSpace(r) })
 	for i, word := range words {
 		words[i] = unquote(strings.TrimSuffix(word, "."))

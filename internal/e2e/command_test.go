@@ -155,3 +155,50 @@ func TestADryRunOfACommandWritesNothing(t *testing.T) {
 		ended(0, statuses{newer: "waiting", release: "skipped"})
 	assert.Equal(t, len(w.writes()), 0)
 }
+
+func TestATargetOutOfReachStopsNoOtherInItsCommand(t *testing.T) {
+	w := newWorld(t)
+	pull, inputs := w.merged(fix()), with{"target_repos": "acme/gone"}
+
+	w.say(pull, "/backport "+release+" gone:master", inputs).ended(1, statuses{release: "created", "acme/gone:master": "failed"})
+	w.say(pull, "/backport disable gone master", inputs).ended(0, statuses{"acme/gone:master": "skipped"})
+
+	assert.Equal(t, len(pull.Snapshot().Labels), 0)
+}
+
+func TestTheReplyToAnUnknownBranchSaysThatTheRestWasLeftOut(t *testing.T) {
+	w := newWorld(t)
+	pull := w.merged(fix())
+
+	w.say(pull, "/backport "+release+" nope").ended(1, statuses{"nope": "failed"})
+
+	assertContains(t, only(t, said(pull)), "The rest of that command was not carried out.")
+}
+
+func TestABareDisableTakesBackWhatItsOwnCommentAskedFor(t *testing.T) {
+	w := newWorld(t)
+
+	w.say(w.merged(fix()), "/backport "+release+"\n/backport disable").ended(0, statuses{release: "skipped"})
+
+	assert.Equal(t, len(w.repo.OpenedByAPI()), 0)
+}
+
+func TestABareCommandRetriesAStuckTarget(t *testing.T) {
+	w := newWorld(t)
+	pull := w.conflicting()
+	w.say(pull, "/backport "+release).ended(1, statuses{release: "conflict"})
+	w.repo.Revert(release, release, "")
+
+	w.say(pull, "/backport").ended(0, statuses{release: "created"})
+}
+
+func TestARepositoryAndItsBranchAsPeopleTypeThem(t *testing.T) {
+	for _, words := range []string{"widget-lts: master", "`widget-lts master`", "`Widget-LTS` `master`."} {
+		t.Run(words, func(t *testing.T) {
+			w := newWorld(t)
+			lts := w.addLongTermRepo()
+
+			w.say(w.merged(fix()), "/backport "+words, with{"target_repos": lts.Name}).ended(0, statuses{lts.Name + ":master": "created"})
+		})
+	}
+}

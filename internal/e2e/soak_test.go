@@ -105,3 +105,46 @@ func TestARetryOfNowHeedsOnlyALaterRevert(t *testing.T) {
 		})
 	}
 }
+
+func TestACommandDoesNotOverruleARevertThatCameAfterIt(t *testing.T) {
+	w := newWorld(t)
+	pull, soak := w.merged(fix()), with{"soak": "1h"}
+	w.say(pull, "/backport "+release, soak).ended(0, statuses{release: "waiting"})
+	w.repo.Revert(release, w.repo.Commit(release, fakegithub.Change{Files: fix().Files, Message: "Fix it by hand\n\nBackport-of: #1"}), "")
+	w.hub.Advance(2 * time.Hour)
+
+	w.sweep(soak).ended(0, statuses{release: "skipped"})
+}
+
+func TestACommandThatOverruledAClosedBackportSurvivesTheSoak(t *testing.T) {
+	w := newWorld(t)
+	pull, backport := w.backportedFix()
+	backport.Close(fakegithub.CloseOptions{})
+	soak := with{"soak": "1h"}
+	w.say(pull, "/backport "+release, soak).ended(0, statuses{release: "waiting"})
+	w.hub.Advance(2 * time.Hour)
+
+	w.sweep(soak).ended(0, statuses{release: "created"})
+}
+
+func TestARevertWithoutQuotesIsKnownByTheNumberInIt(t *testing.T) {
+	for subject, want := range map[string]string{"revert(core): Fix the thing (#1) (#2)": "skipped", "revert: Something else (#11) (#2)": "created"} {
+		t.Run(subject, func(t *testing.T) {
+			w := newWorld(t)
+			w.repo.Revert("main", w.mergedAsking(fix()).Snapshot().MergeSHA, subject)
+
+			w.sweep().ended(0, statuses{release: want})
+		})
+	}
+}
+
+func TestARequestThatWasTakenBackByItsLabelKeepsItsRow(t *testing.T) {
+	w := newWorld(t)
+	pull, soak := w.merged(fix()), with{"soak": "1h"}
+	w.say(pull, "/backport "+release, soak)
+	pull.By(fakegithub.Maintainer).Unlabel("backport=" + release)
+
+	w.sweep(soak).ended(0, statuses{})
+
+	assertContains(t, only(t, said(pull)), "skipped", "No label or milestone asks for it")
+}

@@ -104,7 +104,7 @@ var frozenRecord = backport.Record{
 			Range: true, Mainline: true, NothingMissing: true, Suspects: []backport.Prerequisite{{Commit: "cccc", Title: "Direct"}},
 		},
 		Prerequisites: []backport.Prerequisite{{Number: 7, Commit: "dddd", Title: "Earlier"}}, Source: "hand",
-		Ask: backport.Ask{Now: true, WithPrerequisites: true, Empty: true, Anew: true, By: "maintainer", Despite: "eeee"},
+		Ask: backport.Ask{Now: true, WithPrerequisites: true, Empty: true, Anew: true, By: "maintainer", BaseRevert: "eeee"},
 	},
 	{
 		Pull: 1, Target: backport.Target{Repo: backport.Repo{Owner: "acme", Name: "other"}, Branch: "master"}, Status: backport.StatusExists,

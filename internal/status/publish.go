@@ -14,14 +14,17 @@ import (
 
 const (
 	// racePause outlasts the gap between a racing run's read and its write.
-	racePause = 750 * time.Millisecond
-	maxRounds = 10
+	racePause = 2 * time.Second
+	// A sweep may edit hundreds of comments, and no burst of events stands behind it.
+	sweepPause = 500 * time.Millisecond
+	maxRounds  = 10
 )
 
 // A revision is what one run wants to change in the state.
 type revision struct {
 	rows      []row
 	withdrawn []row
+	pause     time.Duration // after an edit, before checking it
 }
 
 func (r revision) apply(s state) state {
@@ -54,7 +57,10 @@ func (b *Board) Publish(ctx context.Context, batch backport.Batch, results []bac
 // revise leaves out the results that the comment has already, so that repeating a run writes nothing.
 func (b *Board) revise(batch backport.Batch, results []backport.Result) revision {
 	seen := b.loaded.merged
-	var change revision
+	change := revision{pause: racePause}
+	if batch.Via == backport.ViaSweep {
+		change.pause = sweepPause
+	}
 	for _, result := range results {
 		recorded := seen.find(result.Target)
 		// While someone works on a conflict, the instructions for it stay.
@@ -76,8 +82,14 @@ func (b *Board) revise(batch backport.Batch, results []backport.Result) revision
 		}
 	}
 	for _, target := range batch.Withdrawn(seen.record(batch.Pull.Number)) {
-		if !slices.ContainsFunc(results, func(r backport.Result) bool { return r.Target.Is(target) }) {
-			change.withdrawn = append(change.withdrawn, seen.find(target))
+		switch recorded := seen.find(target); {
+		case slices.ContainsFunc(results, func(r backport.Result) bool { return r.Target.Is(target) }):
+		case recorded.Status == backport.StatusWaiting: // it was promised, so it must not just vanish
+			change.rows = append(change.rows, row{backport.Result{
+				Target: target, Status: backport.StatusSkipped, Reason: "No label or milestone asks for it any more.",
+			}, recorded.At + 1})
+		default:
+			change.withdrawn = append(change.withdrawn, recorded)
 		}
 	}
 	return change
@@ -108,14 +120,14 @@ func (b *Board) writeComment(ctx context.Context, pull backport.Pull, change rev
 		if wanted.equal(now.newest) {
 			return wanted, b.delete(ctx, now.statuses[:len(now.statuses)-1])
 		}
-		if err := b.write(ctx, pull, now, wanted); err != nil {
+		if err := b.write(ctx, pull, now, wanted, change.pause); err != nil {
 			return wanted, err
 		}
 	}
 	return wanted, &backport.Fault{Cause: backport.CauseStale, Detail: "other runs keep rewriting it"}
 }
 
-func (b *Board) write(ctx context.Context, pull backport.Pull, now snapshot, wanted state) error {
+func (b *Board) write(ctx context.Context, pull backport.Pull, now snapshot, wanted state, pause time.Duration) error {
 	marker := wanted.marker() + "\n"
 	body := marker + b.Site.Comment(pull.Author, wanted.record(pull.Number), maxComment-len(marker))
 	// An edit notifies nobody.
@@ -125,7 +137,7 @@ func (b *Board) write(ctx context.Context, pull backport.Pull, now snapshot, wan
 	}
 	switch err := b.GitHub.EditComment(ctx, pull, now.statuses[len(now.statuses)-1], body); backport.CauseOf(err) {
 	case "":
-		return b.Sleep(ctx, racePause)
+		return b.Sleep(ctx, pause)
 	case backport.CauseStale:
 		return nil
 	case backport.CausePermission, backport.CauseNotFound: // another token's, or deleted just now

@@ -42,7 +42,7 @@ func (t *Triggers) commented(ctx context.Context) (Plan, error) {
 	batch := backport.Batch{Pull: pull, Via: backport.ViaCommand, Event: backport.Event{Actor: asker}}
 	accepted := false
 	for _, c := range commands {
-		requests := t.requestsOf(ctx, c, pull, record)
+		requests := t.requestsOf(ctx, c, batch, record)
 		batch.Requests = append(batch.Requests, requests...)
 		accepted = accepted || len(requests) == 0 || slices.ContainsFunc(requests, sound)
 	}
@@ -79,7 +79,8 @@ func (t *Triggers) tellWhatRemains(ctx context.Context, batch backport.Batch) {
 	}
 }
 
-func (t *Triggers) requestsOf(ctx context.Context, c command.Command, pull backport.Pull, record backport.Record) []backport.Request {
+// requestsOf takes the batch with the requests of the comment's earlier commands.
+func (t *Triggers) requestsOf(ctx context.Context, c command.Command, batch backport.Batch, record backport.Record) []backport.Request {
 	var requests []backport.Request
 	switch {
 	case c.Help:
@@ -88,21 +89,34 @@ func (t *Triggers) requestsOf(ctx context.Context, c command.Command, pull backp
 	case len(c.Words) > 0:
 		requests = t.Finder.Commanded(ctx, c.Words)
 	case c.Disable:
-		requests = append(t.Finder.Remembered(ctx, record), t.Finder.Labelled(ctx, pull)...)
+		asked := slices.DeleteFunc(slices.Clone(batch.Requests), func(r backport.Request) bool { return !sound(r) })
+		requests = slices.Concat(asked, t.Finder.Remembered(ctx, record), t.Finder.Labelled(ctx, batch.Pull))
 	default:
-		requests = t.Finder.OwnOrDefault(ctx, pull)
+		requests = t.Finder.Implied(ctx, batch.Pull, record)
 	}
 	if c.Disable {
-		requests = t.Finder.Disabling(requests, pull, record)
+		requests = t.Finder.Disabling(requests, batch.Pull, record)
 	}
 	for i := range requests {
 		requests[i].Ask = backport.Ask{Now: c.Now, WithPrerequisites: c.WithPrerequisites}
 	}
-	// An unknown word may be a mistyped repository, and then the others mean that one's branches.
-	if faulty := slices.DeleteFunc(slices.Clone(requests), sound); len(c.Words) > 0 && len(faulty) > 0 {
-		return faulty
+	if len(c.Words) > 0 {
+		return unlessMistyped(requests)
 	}
 	return requests
+}
+
+// unlessMistyped keeps only the unknown words, if there are any. One may be a mistyped repository, and
+// then the others mean that one's branches.
+func unlessMistyped(requests []backport.Request) []backport.Request {
+	unknown := slices.DeleteFunc(slices.Clone(requests), func(r backport.Request) bool { return !r.NamesNothing() })
+	if len(unknown) == 0 {
+		return requests
+	}
+	if last := &unknown[len(unknown)-1]; len(unknown) < len(requests) {
+		last.Err = fmt.Errorf("%w The rest of that command was not carried out", last.Err)
+	}
+	return unknown
 }
 
 func sound(request backport.Request) bool { return request.Err == nil }

@@ -51,5 +51,5 @@ func (t *Triggers) impliedTargets(ctx context.Context, pull backport.Pull) ([]ba
 			return t.Finder.Named(ctx, []string{t.Event.Ref}), nil
 		}
 	}
-	return t.Finder.OwnOrDefault(ctx, pull), nil
+	return t.Finder.Implied(ctx, pull, nil), nil
 }
