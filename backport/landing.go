@@ -60,10 +60,14 @@ func (p *Pipeline) findLanding(ctx context.Context, pull Pull) (landing, error) 
 	if len(merged.Parents) > 1 && merged.Hash != pull.Head.Tip {
 		return p.landedByMerge(ctx, pull, merged)
 	}
+	l, err := p.landedInLine(ctx, pull)
+	if len(l.steps) > 1 { // the oldest is confirmed, so the newest is the pull request's too
+		return l, nil
+	}
 	if nothing, err := p.landedNothing(ctx, pull, merged); nothing || err != nil {
 		return landing{pull: pull, before: merged, after: merged}, err
 	}
-	return p.landedInLine(ctx, pull)
+	return l, err
 }
 
 func (p *Pipeline) landedByMerge(ctx context.Context, pull Pull, merge Commit) (landing, error) {

@@ -41,6 +41,7 @@ type Client struct {
 	mu        sync.Mutex
 	remaining int // API calls; negative while unknown
 	listings  map[backport.Hash]commitListing
+	pullsWith map[commitIn][]backport.Pull
 }
 
 var _ backport.GitHub = (*Client)(nil)
@@ -66,6 +67,7 @@ func New(options Options) (*Client, error) {
 		},
 		remaining: -1,
 		listings:  map[backport.Hash]commitListing{},
+		pullsWith: map[commitIn][]backport.Pull{},
 	}, nil
 }
 

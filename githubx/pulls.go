@@ -45,11 +45,29 @@ func listPulls(repo backport.Repo, options github.PullRequestListOptions) listRe
 	}
 }
 
-// PullsWith implements [backport.GitHub].
+// PullsWith implements [backport.GitHub]. A push and the pipeline ask about the same commits, so an
+// answer is kept once it has a merged pull request; before that, GitHub may still be catching up.
 func (c *Client) PullsWith(ctx context.Context, repo backport.Repo, commit backport.Hash) ([]backport.Pull, error) {
-	return list(ctx, c, pullIn(repo), func(ctx context.Context, api *github.Client, page github.ListOptions) ([]*github.PullRequest, *github.Response, error) {
+	c.mu.Lock()
+	pulls, known := c.pullsWith[commitIn{repo, commit}]
+	c.mu.Unlock()
+	if known {
+		return pulls, nil
+	}
+	pulls, err := list(ctx, c, pullIn(repo), func(ctx context.Context, api *github.Client, page github.ListOptions) ([]*github.PullRequest, *github.Response, error) {
 		return api.PullRequests.ListPullRequestsWithCommit(ctx, repo.Owner, repo.Name, string(commit), &page)
 	})
+	if slices.ContainsFunc(pulls, backport.Pull.Merged) {
+		c.mu.Lock()
+		defer c.mu.Unlock()
+		c.pullsWith[commitIn{repo, commit}] = pulls
+	}
+	return pulls, err
+}
+
+type commitIn struct {
+	repo backport.Repo
+	hash backport.Hash
 }
 
 // PullCommits implements [backport.GitHub].

@@ -152,3 +152,15 @@ func TestAPushThatCannotBeLookedUpIsRed(t *testing.T) {
 	w.hub.SetFaultHook(func(fakegithub.Request) fakegithub.Fault { return fakegithub.BadGateway })
 	assertContains(t, w.pushOf(pull).ended(1, statuses{}).log, "pull requests of this push")
 }
+
+func TestALateRepeatOfALargePushStillFindsItsPullRequests(t *testing.T) {
+	w := newWorld(t)
+	before := w.repo.SHA("main")
+	for i := range 5 {
+		w.mergedAsking(adding(fmt.Sprint(i)))
+	}
+	push := fakerunner.Push(w.repo, fakerunner.PushSpec{Ref: "refs/heads/main", Before: before, After: w.repo.SHA("main")})
+	w.hub.Advance(20 * 24 * time.Hour)
+
+	assert.Equal(t, len(w.run(push, with{"dry_run": "true"}).results), 5)
+}

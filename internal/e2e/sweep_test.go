@@ -157,3 +157,16 @@ func TestTheSweepReportsTooManyTargetsOnce(t *testing.T) {
 	w.sweep().ended(1, statuses{"": "failed"})
 	w.sweep().ended(0, statuses{"": "failed"})
 }
+
+func TestTheSweepHeedsALabelThatIsRemovedWhileItRuns(t *testing.T) {
+	w := newWorld(t)
+	pull := w.mergedAsking(fix())
+	w.hub.SetFaultHook(func(r fakegithub.Request) fakegithub.Fault {
+		if labels := pull.Snapshot().Labels; r.Path == "/repos/acme/widget/issues/1/comments" && len(labels) > 0 {
+			pull.By(fakegithub.Maintainer).Unlabel(labels[0])
+		}
+		return fakegithub.NoFault
+	})
+
+	w.sweep().ended(0, statuses{})
+}

@@ -19,7 +19,7 @@ const (
 	payloadCommits = 20
 	// With more commits than this, one list of pull requests is cheaper than a look-up for each.
 	fewCommits = 4
-	// listedPeriod is how long after a large push its run may be repeated.
+	// listedPeriod is how far that list goes back from the earliest merge that is known.
 	listedPeriod = 7 * 24 * time.Hour
 )
 
@@ -34,10 +34,12 @@ type push struct {
 	pulls   map[int]backport.Pull
 }
 
-// add takes a pull request if this push is what merged it.
-func (p *push) add(pull backport.Pull) {
-	if _, pushed := p.order[pull.MergeCommit]; pushed && pull.Merged() && pull.Base.Name == p.branch {
-		p.pulls[pull.Number] = pull
+// add takes the pull requests that this push merged.
+func (p *push) add(pulls ...backport.Pull) {
+	for _, pull := range pulls {
+		if _, pushed := p.order[pull.MergeCommit]; pushed && pull.Merged() && pull.Base.Name == p.branch {
+			p.pulls[pull.Number] = pull
+		}
 	}
 }
 
@@ -58,12 +60,25 @@ func (t *Triggers) pushed(ctx context.Context) (Plan, error) {
 	})
 	return Plan{Batches: func(yield func(backport.Batch) bool) {
 		for _, pull := range pulls {
-			batch := backport.Batch{Pull: pull, Via: backport.ViaEvent, Requests: t.Finder.Own(ctx, pull)}
-			if len(batch.Requests) > 0 && !yield(t.complete(ctx, batch)) {
+			if batch := t.pushedBatch(ctx, pull); len(batch.Requests) > 0 && !yield(batch) {
 				return
 			}
 		}
 	}}, nil
+}
+
+// pushedBatch reads the whole pull request only if it has targets, and then goes by what it says now.
+func (t *Triggers) pushedBatch(ctx context.Context, listed backport.Pull) backport.Batch {
+	batch := backport.Batch{Via: backport.ViaEvent, Requests: t.Finder.Own(ctx, listed)}
+	if len(batch.Requests) == 0 {
+		return batch
+	}
+	var err error
+	if batch.Pull, err = t.readPull(ctx, listed.Number); err != nil {
+		return batch.Failing(err)
+	}
+	batch.Requests = t.Finder.Own(ctx, batch.Pull)
+	return batch
 }
 
 func isZero(hash backport.Hash) bool { return strings.Trim(string(hash), "0") == "" }
@@ -90,24 +105,30 @@ func (t *Triggers) findPushed(ctx context.Context, p *push) (err error) {
 	return t.awaitNamedPulls(ctx, p)
 }
 
+// lookUpPulls starts at the oldest commit. Most pushes are one pull request, which that settles.
 func (t *Triggers) lookUpPulls(ctx context.Context, p *push) error {
-	if len(p.commits) > fewCommits {
-		pulls, err := t.GitHub.ClosedSince(ctx, t.Settings.Repo, p.branch, t.Now().Add(-listedPeriod))
-		for _, pull := range pulls {
-			p.add(pull)
-		}
-		return err
+	commits := p.commits
+	if len(commits) > fewCommits {
+		commits = []backport.Commit{commits[0], commits[len(commits)-1]}
 	}
-	for _, commit := range p.commits {
+	for i, commit := range commits {
 		pulls, err := t.GitHub.PullsWith(ctx, t.Settings.Repo, commit.Hash)
-		if err != nil {
+		if p.add(pulls...); err != nil || i == 0 && p.merges(commits[len(commits)-1].Hash) {
 			return err
 		}
-		for _, pull := range pulls {
-			p.add(pull)
+	}
+	if len(commits) == len(p.commits) {
+		return nil
+	}
+	earliest := t.Now() // the run may be a late repeat
+	for _, pull := range p.pulls {
+		if pull.MergedAt.Before(earliest) {
+			earliest = pull.MergedAt
 		}
 	}
-	return nil
+	pulls, err := t.GitHub.ClosedSince(ctx, t.Settings.Repo, p.branch, earliest.Add(-listedPeriod))
+	p.add(pulls...)
+	return err
 }
 
 var namedPull = regexp.MustCompile(`^Merge pull request #(\d+)|\(#(\d+)\)$`)

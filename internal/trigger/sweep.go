@@ -120,34 +120,33 @@ func (t *Triggers) fillSwept(ctx context.Context, batch *backport.Batch, since t
 	if calls, known := t.GitHub.Remaining(); known && calls < reservedCalls {
 		return false, &backport.Fault{Cause: backport.CauseRateLimit, Detail: fmt.Sprintf("%d calls are left", calls)}
 	}
-	whole := unfinished(batch.Pull)
-	if whole {
-		if batch.Pull, err = t.readPull(ctx, batch.Pull.Number); err != nil {
-			return false, err
-		}
-	}
-	batch.Requests = t.Finder.Own(ctx, batch.Pull)
-	if !whole {
-		if len(batch.Requests) == 0 {
+	if !unfinished(batch.Pull) {
+		if batch.Requests = t.Finder.Own(ctx, batch.Pull); len(batch.Requests) == 0 {
 			return false, nil
 		}
 		if asked, err := t.askedSince(ctx, batch.Pull, since); !asked {
 			return false, err
 		}
+		err := t.findSwept(ctx, batch, open)
+		if err != nil || !slices.ContainsFunc(batch.Requests, func(r backport.Request) bool { return !r.UpToDate }) {
+			return true, err
+		}
 	}
-	record, err := t.Board.Load(ctx, batch.Pull)
-	if err != nil {
+	// There is work to do. The list lacks some of what that needs, and is as old as the sweep.
+	if batch.Pull, err = t.readPull(ctx, batch.Pull.Number); err != nil {
 		return false, err
 	}
+	return true, t.findSwept(ctx, batch, open)
+}
+
+func (t *Triggers) findSwept(ctx context.Context, batch *backport.Batch, open []backport.Pull) error {
+	record, err := t.Board.Load(ctx, batch.Pull)
 	// Of two requests for a target the last counts, and a label or milestone is the fresher source.
-	batch.Requests = append(t.Finder.Remembered(ctx, record), batch.Requests...)
+	batch.Requests = append(t.Finder.Remembered(ctx, record), t.Finder.Own(ctx, batch.Pull)...)
 	for i, request := range batch.Requests {
 		batch.Requests[i].UpToDate = t.upToDate(record.Find(request.Target), open)
 	}
-	if !whole && slices.ContainsFunc(batch.Requests, func(r backport.Request) bool { return !r.UpToDate }) {
-		*batch = t.complete(ctx, *batch)
-	}
-	return true, nil
+	return err
 }
 
 // askedSince tells a new request from any other update, such as a comment on an old pull request.

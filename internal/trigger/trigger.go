@@ -79,12 +79,3 @@ func (t *Triggers) readPull(ctx context.Context, number int) (backport.Pull, err
 	}
 	return pull, nil
 }
-
-// complete reads what a list leaves out of a batch's pull request.
-func (t *Triggers) complete(ctx context.Context, batch backport.Batch) backport.Batch {
-	var err error
-	if batch.Pull, err = t.readPull(ctx, batch.Pull.Number); err != nil {
-		return batch.Failing(err)
-	}
-	return batch
-}
