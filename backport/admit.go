@@ -7,10 +7,10 @@ import (
 	"github.com/org/backport-action/internal/markdown"
 )
 
-const (
-	maxTargets = 50
-	maxCommits = 1000
-)
+// MaxTargets is the most that one pull request may have in a run.
+const MaxTargets = 50
+
+const maxCommits = 1000
 
 // admit settles the requests that need no look at the target.
 func (r *run) admit(ctx context.Context, j *job) error {

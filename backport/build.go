@@ -73,7 +73,7 @@ func (r *run) build(ctx context.Context, j *job) error {
 	deadline := time.Now().Add(searchTime) // for all that is sought in the target's history
 	// Even a conflict that a rule settles may only mean that the change is there in another form.
 	if len(s.conflicts) > 0 || len(s.settled) > 0 {
-		if holder := r.findHandMade(ctx, j, l, deadline); holder != nil {
+		if holder := r.findHandMade(ctx, j, l, onto, deadline); holder != nil {
 			r.heldBy(j, *holder)
 			return nil
 		}

@@ -31,6 +31,9 @@ func (r *run) retryStalePush(ctx context.Context, j *job, pushErr error) error {
 			j.work.commits = theirs
 			return nil
 		}
+		if err := r.checkUnshared(ctx, j); err != nil {
+			return err
+		}
 		pushErr = r.Git.Push(ctx, j.repo, []Update{{j.result.Branch, found.Hash, j.work.tip().Hash}})[0]
 		if pushErr == nil && found.Hash != "" && !sameMakeup {
 			pushErr = r.restoreIfOpened(ctx, j, found.Hash)
@@ -40,6 +43,22 @@ func (r *run) retryStalePush(ctx context.Context, j *job, pushErr error) error {
 		return fmt.Errorf("cannot push %s: %w", markdown.Code(j.result.Branch), pushErr)
 	}
 	return nil
+}
+
+// checkUnshared protects a backport whose base a person has changed: it would get this target's commits.
+func (r *run) checkUnshared(ctx context.Context, j *job) error {
+	pulls, err := r.GitHub.PullsFrom(ctx, j.repo, j.result.Branch)
+	if err != nil {
+		return fmt.Errorf("cannot look at the branch %s: %w", markdown.Code(j.result.Branch), err)
+	}
+	other, shared := newest(pulls, func(p Pull) bool {
+		return p.Open && !p.Fork && p.Head.Name == j.result.Branch && p.Base.Name != j.Target.Branch
+	})
+	if !shared {
+		return nil
+	}
+	return refuse(causeBranchTaken, fmt.Sprintf("the branch %s is the head of %s, which now goes to %s. Ask again once that is merged or closed",
+		markdown.Code(j.result.Branch), j.repo.Reference(other.Number, r.pull.Repo), markdown.Code(other.Base.Name)))
 }
 
 // restoreIfOpened takes our push back if a racing run has just opened its pull request from the commits

@@ -40,6 +40,12 @@ func (r *run) message(ctx context.Context, j *job, pick picked) string {
 		m.origin = fmt.Sprintf("(cherry picked from commit %s)", pick.source.Hash)
 	}
 	original := pick.from.pull
+	for i, trailer := range m.trailers {
+		// An inherited "#1" would tell another repository that it has its own #1.
+		if !j.repo.Is(original.Repo) && originalTrailer.MatchString(trailer) {
+			m.trailers[i] = qualifyReferences(trailer, original.Repo)
+		}
+	}
 	from := original.Base.Name
 	if version := r.versionAt(ctx, j, pick.from.after); version != "" {
 		from += " (" + version + ")"

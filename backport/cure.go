@@ -5,20 +5,6 @@ import (
 	"time"
 )
 
-// findHandMade returns the commit by which the target already has the change, or nil.
-func (r *run) findHandMade(ctx context.Context, j *job, l landing, deadline time.Time) *Commit {
-	if holder := r.traceTarget(j, j.gain.Commits).holder(); holder != nil || j.gain.Complete {
-		return holder
-	}
-	ctx, cancel := context.WithDeadline(ctx, deadline)
-	defer cancel()
-	d, err := r.diverge(ctx, l, j.repo, j.Tip)
-	if err != nil {
-		j.warn("the target's history could not be searched for a hand-made backport", err)
-	}
-	return r.traceTarget(j, commitsOf(d.own)).holder()
-}
-
 // handleConflict looks for a cure. It ends the job, unless it leaves work to push.
 func (r *run) handleConflict(ctx context.Context, j *job, l landing, onto Tree, deadline time.Time) error {
 	// Someone may be resolving it already.

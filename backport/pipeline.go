@@ -35,11 +35,7 @@ func (p *Pipeline) Run(ctx context.Context, batch Batch, record Record) []Result
 
 	results := make([]Result, len(r.jobs))
 	for i, j := range r.jobs {
-		results[i] = j.result
-		results[i].Known = r.via == ViaSweep && j.result.SameProblem(j.recorded)
-		if !j.result.NeedsPerson() && !j.result.unfinished() {
-			results[i].Ask = Ask{}
-		}
+		results[i] = j.outcome(r.via)
 	}
 	return results
 }

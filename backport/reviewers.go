@@ -2,6 +2,7 @@ package backport
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"strings"
 )
@@ -11,11 +12,10 @@ func (r *run) requestReviews(ctx context.Context, j *job, e *extras) error {
 		return nil
 	}
 	var wanted []string
+	var unread error // stops only those who reviewed
 	if r.Settings.CopyReviewers {
-		reviewed, err := r.reviewers()
-		if err != nil {
-			return err
-		}
+		var reviewed []User
+		reviewed, unread = r.reviewers()
 		for _, user := range slices.Concat(reviewed, r.pull.Requested) {
 			org, _, team := strings.Cut(user.Login, "/")
 			// In another organisation, a team of the same name is other people.
@@ -40,7 +40,7 @@ func (r *run) requestReviews(ctx context.Context, j *job, e *extras) error {
 	for i, user := range asked {
 		logins[i] = user.Login
 	}
-	return addAll(e.lacking(wanted, logins, eventReviewerRemoved), func(names []string) error {
+	return errors.Join(unread, addAll(e.lacking(wanted, logins, eventReviewerRemoved), func(names []string) error {
 		return r.GitHub.RequestReviews(ctx, e.backport, names)
-	})
+	}))
 }

@@ -36,6 +36,7 @@ type job struct {
 
 	backports []Pull // newest first
 	gain      Gain
+	unfilled  []Hash // commits of the target that have our trailer and no change
 	surveyed  bool
 	work      work
 }
@@ -52,9 +53,9 @@ func (p *Pipeline) newRun(ctx context.Context, batch Batch, record Record) *run 
 			r.jobs = append(r.jobs, j)
 		}
 	}
-	if len(r.jobs) > maxTargets {
+	if len(r.jobs) > MaxTargets {
 		r.jobs = []*job{{recorded: record.Find(Target{}), result: Result{Pull: r.pull.Number}, Request: Request{
-			Err: r.overLimit(fmt.Sprintf("%d targets, and the limit is %d. Ask for fewer at a time", len(r.jobs), maxTargets)),
+			Err: r.overLimit(fmt.Sprintf("%d targets, and the limit is %d. Ask for fewer at a time", len(r.jobs), MaxTargets)),
 		}}}
 	}
 
@@ -123,9 +124,19 @@ func (j *job) failOn(err error) {
 	j.finish(StatusFailed, CauseOf(err), Explain(err))
 	j.result.Conflict, j.result.Prerequisites = nil, nil
 	j.result.Mistyped = j.result.Mistyped || CauseOf(err) == causeMistake
-	if !j.surveyed && !j.result.Mistyped { // an outage must not make us forget a backport
-		j.result.Number, j.result.URL, j.result.Undone = j.recorded.Number, j.recorded.URL, j.recorded.Undone
+}
+
+// outcome is the job's result as it is to be recorded.
+func (j *job) outcome(via Via) Result {
+	result, recorded := j.result, j.recorded
+	if !j.surveyed && !result.Mistyped && recorded.Number != 0 { // neither an outage nor a disable makes us forget a backport
+		result.Number, result.URL, result.Branch, result.Undone = recorded.Number, recorded.URL, recorded.Branch, recorded.Undone
 	}
+	if !result.NeedsPerson() && !result.unfinished() {
+		result.Ask = Ask{}
+	}
+	result.Known = via == ViaSweep && result.SameProblem(recorded)
+	return result
 }
 
 func (j *job) warn(what string, err error) {

@@ -59,7 +59,9 @@ func (r *run) findBaseRevert(ctx context.Context) (*Commit, error) {
 	if err != nil {
 		return nil, err
 	}
-	return r.newTrace(r.pull.Repo).follow(gain.Commits, nil).revert(), nil
+	t := r.newTrace(r.pull.Repo)
+	t.inherited = true
+	return t.follow(gain.Commits, nil).revert(), nil
 }
 
 // keepAsLabel makes a target that was named by hand one of the pull request's own.

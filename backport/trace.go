@@ -16,6 +16,8 @@ type trace struct {
 	copies  []Commit // commits that hold the change or a part of it, the landed ones too
 	numbers []string // pull requests that hold it, as "owner/name#1"
 	picked  map[Hash]bool
+	// inherited means that the branch has the merged commit itself, before those that are followed.
+	inherited bool
 
 	held    *Commit  // the commit by which the branch got all of the change, if it did
 	reverts []Commit // those that still stand
@@ -165,8 +167,9 @@ func (t *trace) undoes(commit Commit, commits []Commit, numbers []string) bool {
 	if named := closingNumbers(quoted); named != nil {
 		return slices.ContainsFunc(named, func(number string) bool { return slices.Contains(numbers, t.qualify(number)) })
 	}
-	// Subjects repeat, so one alone counts only when the message names nothing more exact.
-	return hashes == nil && pulls == nil &&
+	// Subjects repeat, as when a fix is landed again. One alone counts only if the message names
+	// nothing more exact, and the branch had the change to lose.
+	return hashes == nil && pulls == nil && (t.inherited || t.held != nil || len(t.picked) > 0) &&
 		slices.ContainsFunc(commits, func(c Commit) bool { return c.Message != "" && bareSubject(c.Subject()) == quoted })
 }
 

@@ -222,3 +222,86 @@ func TestOnlyAPullRequestFromHereThatNamesTheOriginalIsItsBackport(t *testing.T)
 		})
 	}
 }
+
+func TestAFixThatIsLandedAgainIsNotTakenForItsRevertedNamesake(t *testing.T) {
+	w := newWorld(t)
+	first := w.repo.Commit(release, fakegithub.Change{Files: adding("flawed").Files, Message: "Fix the thing"})
+	w.repo.Revert(release, first, `[release/1.0] Revert "Fix the thing" (#90)`)
+
+	w.closed(w.mergedAsking(fix())).ended(0, statuses{release: "created"})
+}
+
+func TestAHandMadeBackportIsKnownHoweverItWasPicked(t *testing.T) {
+	for name, c := range map[string]struct {
+		method fakegithub.MergeMethod
+		own    bool  // the pull request's commits, rather than those that landed
+		picked []int // the second commit is on the target already
+		want   string
+	}{
+		"own commits of a squash":   {fakegithub.Squash, true, []int{0, 1, 2}, "present"},
+		"own commits of a rebase":   {fakegithub.Rebase, true, []int{0, 2}, "present"},
+		"all that is not empty":     {fakegithub.Rebase, false, []int{0, 2}, "present"},
+		"only the one that clashes": {fakegithub.Rebase, false, []int{0}, "conflict"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			w := newWorld(t)
+			pull := mergedBy(c.method, w.open(fix(), adding("there"), adding("last")))
+			commits := pull.Snapshot().Landed
+			if c.own {
+				commits = pull.Snapshot().Commits
+			}
+			w.repo.Commit(release, adding("there"))
+			for _, i := range c.picked {
+				change := []fakegithub.Change{edit("a.txt", changed{3: "adapted"}), {}, adding("last")}[i]
+				change.Message = "By hand\n\n(cherry picked from commit " + commits[i] + ")"
+				w.repo.Commit(release, change)
+			}
+
+			assert.Equal(t, w.dispatch(pull, release).result().Status, c.want)
+		})
+	}
+}
+
+func TestAnEmptyDraftThatWasMergedUnfilledBroughtNothing(t *testing.T) {
+	w := newWorld(t)
+	pull := w.mergedAsking(fix())
+	w.dispatch(pull, release, with{"cherry_pick": "false"})
+	mergedBy(fakegithub.MergeCommit, w.backport())
+
+	w.closed(pull).ended(0, statuses{release: "skipped"})
+	w.dispatch(pull, release).ended(0, statuses{release: "created"})
+}
+
+func TestAPullRequestThatOnlyMentionsTheOriginalIsNotItsBackport(t *testing.T) {
+	for body, want := range map[string]string{"Backport of #7, which needs #1": "created", "Backport of #1, after #7": "present"} {
+		t.Run(body, func(t *testing.T) {
+			w := newWorld(t)
+			pull := w.merged(fix())
+			spec := fakegithub.PullSpec{Base: release, Head: "backport-1-to-" + release, Body: body, Changes: []fakegithub.Change{adding("other")}}
+			mergedBy(fakegithub.Squash, w.repo.Open(spec))
+
+			w.dispatch(pull, release).ended(0, statuses{release: want})
+		})
+	}
+}
+
+func TestABranchThatHeadsAnotherPullRequestIsNotMoved(t *testing.T) {
+	w := newWorld(t)
+	pull := w.merged(fix())
+	w.leaveBranchOnly(pull)
+	branch := "backport-1-to-" + release
+	w.repo.Open(fakegithub.PullSpec{Base: newer, Head: branch})
+	tip := w.repo.SHA(branch)
+	w.repo.Commit(release, adding("only-for-1.0"))
+
+	assertContains(t, w.dispatch(pull, release).ended(1, statuses{release: "failed"}).result().Reason, "#2", newer)
+	assert.Equal(t, w.repo.SHA(branch), tip)
+}
+
+func TestABackportIsRememberedThroughADisableAndANewBranchName(t *testing.T) {
+	w := newWorld(t)
+	pull, _ := w.backportedFix()
+	w.say(pull, "/backport disable "+release)
+
+	w.dispatch(pull, release, with{"branch_name": "bp/{number}/{target}"}).ended(0, statuses{release: "exists"})
+}

@@ -119,3 +119,18 @@ func TestInAnotherRepositoryReferencesNameTheSource(t *testing.T) {
 	assert.Equal(t, backport.Snapshot().Body, "Backport of acme/widget#1 to `master`.\n\n---\n\nFixes acme/widget#7, not `#8`.")
 	assertContains(t, only(t, commitsOf(backport)).Message, "\nBackport-of: acme/widget#1\n")
 }
+
+func TestUnreadableReviewsStopNobodyElse(t *testing.T) {
+	w := newWorld(t)
+	w.hub.SetFaultHook(func(r fakegithub.Request) fakegithub.Fault {
+		if strings.HasSuffix(r.Path, "/pulls/1/reviews") {
+			return fakegithub.BadGateway
+		}
+		return fakegithub.NoFault
+	})
+
+	run := w.dispatch(w.merged(fix()), release, with{"reviewers": "rev2"}).ended(0, statuses{release: "created"})
+
+	assert.DeepEqual(t, w.backport().Snapshot().Reviewers, []string{"rev2"})
+	assertContains(t, only(t, run.annotations("warning")), "reviewers")
+}

@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"encoding/json"
+	"fmt"
 	"maps"
 	"os"
 	"path/filepath"
@@ -136,4 +137,17 @@ func TestPeoplesTextStaysTextInTheLogAndTheTable(t *testing.T) {
 	assert.DeepEqual(t, run.result().Conflicts, []string{file})
 	assert.Assert(t, !strings.HasPrefix(only(t, run.annotations("error")), "boom"))
 	assertContains(t, only(t, said(pull)), "| ``a\\|b`c`` |")
+}
+
+func TestTooManyNamedTargetsAreRefusedBeforeAnyRequest(t *testing.T) {
+	w := newWorld(t)
+	var targets []string
+	for i := range 51 {
+		targets = append(targets, fmt.Sprint("v", i))
+	}
+
+	run := w.dispatch(w.merged(fix()), strings.Join(targets, " ")).ended(1, statuses{})
+
+	assertContains(t, only(t, run.annotations("error")), "`target`", "limit is 50")
+	assert.Equal(t, len(w.hub.Requests()), 0)
 }

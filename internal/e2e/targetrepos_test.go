@@ -87,3 +87,13 @@ func TestATargetRepoThatCannotBeReadStopsNoSweep(t *testing.T) {
 	run := w.sweep(withLongTermRepo).ended(0, statuses{release: "created"})
 	assertContains(t, only(t, run.annotations("warning")), "acme/widget-lts")
 }
+
+func TestAnInheritedTrailerNamesItsRepositoryInAnother(t *testing.T) {
+	w := newWorld(t)
+	lts := w.addLongTermRepo()
+	pull := w.open(fix()).Merge(fakegithub.MergeOptions{Message: "Fix it (#1)\n\nBackport-of: #77"})
+
+	w.dispatch(pull, "widget-lts:master", with{"target_repos": lts.Name})
+
+	assertContains(t, only(t, commitsOf(only(t, lts.OpenedByAPI()))).Message, "Backport-of: acme/widget#77\n", "Backport-of: acme/widget#1\n")
+}

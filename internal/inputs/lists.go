@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -26,6 +27,9 @@ func (l *branchList) EnvDecode(text string) error {
 	// "none" stays a name: to drop it would send the backport to the default target instead.
 	if *l = command.Words(text); len(*l) == 0 {
 		return errors.New("it takes branches, globs such as release/*, or repo:branch")
+	}
+	if count := len(slices.Compact(slices.Sorted(slices.Values(*l)))); count > backport.MaxTargets {
+		return fmt.Errorf("it has %d targets, and the limit is %d. Ask for fewer at a time", count, backport.MaxTargets)
 	}
 	return nil
 }
