@@ -57,6 +57,9 @@ func (c *Client) PullsWith(ctx context.Context, repo backport.Repo, commit backp
 	pulls, err := list(ctx, c, pullIn(repo), func(ctx context.Context, api *github.Client, page github.ListOptions) ([]*github.PullRequest, *github.Response, error) {
 		return api.PullRequests.ListPullRequestsWithCommit(ctx, repo.Owner, repo.Name, string(commit), &page)
 	})
+	if cause := backport.CauseOf(err); cause == backport.CauseNotFound || cause == backport.CauseRefused {
+		return nil, nil // it has not heard of the commit yet
+	}
 	if slices.ContainsFunc(pulls, backport.Pull.Merged) {
 		c.mu.Lock()
 		defer c.mu.Unlock()

@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"fmt"
+	"net/http"
 	"strings"
 	"testing"
 	"time"
@@ -223,4 +224,17 @@ func TestMoreCommitsThanGitHubListsAreAllBrought(t *testing.T) {
 
 	w.assertBrings(mergedBy(fakegithub.Rebase, rebased), "first", "late", "last")
 	w.assertBrings(mergedBy(fakegithub.MergeCommit, merged), "merged")
+}
+
+func TestALookUpThatDoesNotKnowTheCommitYetIsOnlyLag(t *testing.T) {
+	w := newWorld(t)
+	pull := w.open(adding("one")).Merge(fakegithub.MergeOptions{Message: "A subject without a number"})
+	w.hub.SetFaultHook(func(r fakegithub.Request) fakegithub.Fault {
+		if strings.Contains(r.Path, "/commits/") {
+			return fakegithub.Respond(http.StatusUnprocessableEntity, nil, `{"message": "No commit found for SHA"}`)
+		}
+		return fakegithub.NoFault
+	})
+
+	w.assertBrings(pull, "one")
 }
