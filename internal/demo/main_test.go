@@ -1,6 +1,8 @@
 package main
 
 import (
+	"os"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -22,4 +24,15 @@ func TestEverySceneShowsItsOutcome(t *testing.T) {
 	} {
 		assert.Check(t, cmp.Contains(out.String(), shown))
 	}
+
+	t.Run("and the README quotes it", func(t *testing.T) {
+		readme, err := os.ReadFile("../../README.md")
+		assert.NilError(t, err)
+		quoted := regexp.MustCompile(`(?m)^> (.+)$`).FindAllStringSubmatch(string(readme), -1)
+		assert.Assert(t, len(quoted) > 0)
+		unlinked := regexp.MustCompile(`\[(#\d+)\]\([^)]*\)`).ReplaceAllString(out.String(), "$1")
+		for _, line := range quoted {
+			assert.Check(t, cmp.Contains(unlinked, line[1]))
+		}
+	})
 }
