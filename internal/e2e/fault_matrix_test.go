@@ -3,7 +3,6 @@ package e2e
 import (
 	"context"
 	"fmt"
-	"maps"
 	"net/http"
 	"regexp"
 	"strings"
@@ -14,7 +13,6 @@ import (
 	"gotest.tools/v3/assert"
 
 	"github.com/org/backport-action/internal/fakegithub"
-	"github.com/org/backport-action/internal/fakerunner"
 )
 
 // A faultSite is one request of a run. Reads overlap, so its ordinal would not name it.
@@ -65,12 +63,6 @@ func (w *world) failAt(site faultSite, faults ...fakegithub.Fault) (spent func()
 		defer mu.Unlock()
 		return next >= len(faults)
 	}
-}
-
-func (w *world) dispatchStep(pull *fakegithub.Pull, target string, inputs with) *step {
-	all := with{"pr": number(pull), "target": target}
-	maps.Copy(all, inputs)
-	return w.prepare(fakerunner.WorkflowDispatch(w.repo, "main"), all, "")
 }
 
 // killAt ends a run once the request has taken effect. Nothing that it sends later arrives.

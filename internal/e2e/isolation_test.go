@@ -19,7 +19,6 @@ import (
 
 	"github.com/org/backport-action/gitexec"
 	"github.com/org/backport-action/internal/fakegithub"
-	"github.com/org/backport-action/internal/fakerunner"
 )
 
 // filesUnder maps each path to its content. It passes over files that vanish meanwhile.
@@ -35,18 +34,13 @@ func filesUnder(t *testing.T, dir string) map[string]string {
 	return files
 }
 
-func (w *world) prepareDispatch(pull *fakegithub.Pull, inputs with) *step {
-	inputs["pr"], inputs["target"] = number(pull), release
-	return w.prepare(fakerunner.WorkflowDispatch(w.repo, "main"), inputs, "")
-}
-
 func TestNothingOfTheUsersConfigurationOrTheRepositoryRuns(t *testing.T) {
 	w := newWorld(t)
 	w.repo.Commit(release, edit("a.txt", changed{20: "target"}), fakegithub.Write(".gitattributes", "* filter=own merge=own diff=own\n"))
 	change := fix()
 	change.Files["vendor"] = fakegithub.Submodule(strings.Repeat("1", 40))
 	change.Files[".gitmodules"] = fakegithub.Text("[submodule \"vendor\"]\npath = vendor\nurl = " + w.hub.URL + "/acme/vendor.git\n")
-	step := w.prepareDispatch(w.merged(change), with{})
+	step := w.dispatchStep(w.merged(change), release, with{})
 	hooks := filepath.Join(t.TempDir(), "hooks")
 	assert.NilError(t, os.Mkdir(hooks, 0o700))
 	trap := filepath.Join(hooks, "pre-push")
@@ -86,7 +80,7 @@ func TestNothingOfTheUsersConfigurationOrTheRepositoryRuns(t *testing.T) {
 
 func TestTheTokenIsInNoArgumentListOrFile(t *testing.T) {
 	w := newWorld(t)
-	step := w.prepareDispatch(w.merged(fix()), with{})
+	step := w.dispatchStep(w.merged(fix()), release, with{})
 	git, err := exec.LookPath("git")
 	assert.NilError(t, err)
 	bin := filepath.Join(step.Dir, "bin")
@@ -128,7 +122,7 @@ func TestGitFollowsProxyAndCASettings(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			w := newWorld(t)
-			step := w.prepareDispatch(w.merged(fix()), with{"dry_run": "true", "cherry_pick": "false"})
+			step := w.dispatchStep(w.merged(fix()), release, with{"dry_run": "true", "cherry_pick": "false"})
 			step.host.Env = append(step.host.Env, "GIT_CONFIG_NOSYSTEM=1") // some builds name a CA file there
 			hub, err := url.Parse(w.hub.URL)
 			assert.NilError(t, err)
@@ -164,7 +158,7 @@ func TestGitFollowsProxyAndCASettings(t *testing.T) {
 
 func TestABrokenGitConfigurationDoesNotMatter(t *testing.T) {
 	w := newWorld(t)
-	step := w.prepareDispatch(w.merged(fix()), with{})
+	step := w.dispatchStep(w.merged(fix()), release, with{})
 	assert.NilError(t, os.WriteFile(filepath.Join(step.Home, ".gitconfig"), []byte("[unclosed\n"), 0o600))
 
 	step.run(t.Context()).ended(0, statuses{release: "created"})

@@ -64,6 +64,12 @@ func (w *world) prepare(event fakerunner.Event, inputs with, token string) *step
 	return s
 }
 
+func (w *world) dispatchStep(pull *fakegithub.Pull, target string, inputs with) *step {
+	all := with{"pr": number(pull), "target": target}
+	maps.Copy(all, inputs)
+	return w.prepare(fakerunner.WorkflowDispatch(w.repo, "main"), all, "")
+}
+
 // run runs the step in this process.
 func (s *step) run(ctx context.Context) outcome {
 	s.t.Helper()
