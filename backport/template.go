@@ -32,7 +32,7 @@ const (
 )
 
 var (
-	fieldPattern = regexp.MustCompile(`\{[A-Za-z_][\w-]*\}`)
+	fieldPattern = regexp.MustCompile(`\{ *[A-Za-z_][\w-]* *\}`) // with spaces, so that "{ title }" is refused
 	pullFields   = []field{fieldNumber, fieldTitle, fieldBody, fieldAuthor, fieldURL, fieldSubject, fieldBase, fieldTarget}
 )
 
