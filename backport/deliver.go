@@ -79,14 +79,12 @@ func (r *run) open(ctx context.Context, j *job) error {
 // makeupAtOpening allows for a person or a racing run that moved the branch after our push. What
 // they put there must not pass for an exact pick, which may be merged unseen.
 func (r *run) makeupAtOpening(ctx context.Context, j *job, backport Pull) makeup {
-	ours, head := j.work.makeup, backport.Head.Tip
-	if head == j.work.tip().Hash {
+	ours := j.work.makeup
+	if backport.Head.Tip == j.work.tip().Hash {
 		return ours
 	}
-	if r.Git.Fetch(ctx, j.repo, 1, head) == nil {
-		if tip, _ := r.Git.Commit(head); unseal(tip, r.pull, j.result.Branch) == ours {
-			return ours
-		}
+	if found, _ := r.makeupOf(ctx, backport); found == ours {
+		return ours
 	}
 	const text = "Its branch was changed by someone else before it was opened, so check its commits."
 	j.result.Reason, j.result.Warnings = strings.TrimSpace(j.result.Reason+" "+text), append(j.result.Warnings, text)

@@ -51,13 +51,13 @@ func (r *run) checkExisting(ctx context.Context, j *job) error {
 // discountUnfilled makes a backport count as closed if it was merged with only its empty commit.
 func (r *run) discountUnfilled(ctx context.Context, j *job) {
 	for i, backport := range j.backports {
-		// Without its head, a merged backport is taken at its word.
-		if !backport.Merged() || r.Git.Fetch(ctx, j.repo, 1, backport.Head.Tip) != nil {
+		if !backport.Merged() {
 			continue
 		}
-		if head, _ := r.Git.Commit(backport.Head.Tip); unseal(head, r.pull, backport.Head.Name) == makeupEmpty {
+		// Without its head, a merged backport is taken at its word.
+		if m, _ := r.makeupOf(ctx, backport); m == makeupEmpty {
 			j.backports[i].MergedAt = time.Time{}
-			j.unfilled = append(j.unfilled, backport.MergeCommit, head.Hash)
+			j.unfilled = append(j.unfilled, backport.MergeCommit, backport.Head.Tip)
 		}
 	}
 }

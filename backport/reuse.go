@@ -100,11 +100,8 @@ func (r *run) standingBackport(ctx context.Context, target Target, l landing) (l
 	if err != nil || r.carriesOthers(commits, l, other.repo) {
 		return landing{}, err
 	}
-	if err := r.Git.Fetch(ctx, other.repo, 1, merged.Head.Tip); err != nil {
+	if m, err := r.makeupOf(ctx, merged); err != nil || !m.reviewable() {
 		return landing{}, err
-	}
-	if head, _ := r.Git.Commit(merged.Head.Tip); !unseal(head, r.pull, merged.Head.Name).reviewable() {
-		return landing{}, nil
 	}
 	tips, err := r.Finder.catalog.matching(ctx, other.repo, target.Branch)
 	if err != nil {

@@ -1,6 +1,7 @@
 package backport
 
 import (
+	"context"
 	"crypto/sha256"
 	"fmt"
 	"strings"
@@ -40,4 +41,13 @@ func unseal(tip Commit, original Pull, branch string) makeup {
 		return makeup(fields[1])
 	}
 	return ""
+}
+
+// makeupOf fetches a backport's head and unseals it.
+func (r *run) makeupOf(ctx context.Context, backport Pull) (makeup, error) {
+	if err := r.Git.Fetch(ctx, backport.Repo, 1, backport.Head.Tip); err != nil {
+		return "", err
+	}
+	head, _ := r.Git.Commit(backport.Head.Tip)
+	return unseal(head, r.pull, backport.Head.Name), nil
 }
