@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"github.com/org/backport-action/backport"
+	"github.com/org/backport-action/internal/environ"
 	"github.com/org/backport-action/internal/retry"
 )
 
@@ -113,7 +114,7 @@ func capture(ctx context.Context, program, dir string, env []string, args ...str
 
 // findProgram searches the PATH of env, which need not be this process's.
 func findProgram(env []string, name string) (string, error) {
-	for _, dir := range filepath.SplitList(lookupEnv(env, "PATH")) {
+	for _, dir := range filepath.SplitList(environ.Get(env, "PATH")) {
 		if !filepath.IsAbs(dir) { // a relative entry would run a file from the workspace
 			continue
 		}

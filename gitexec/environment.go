@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/org/backport-action/backport"
+	"github.com/org/backport-action/internal/environ"
 )
 
 // A setting is one line of git configuration. All of it travels in the environment, so the token
@@ -62,13 +63,13 @@ func (r *Repository) networkSettings(ctx context.Context) []setting {
 	out, _ := capture(ctx, r.program, r.dir, env, "config", "--null", "--get-urlmatch", "http", r.options.ServerURL) // fails if there are none
 	var settings []setting
 	// The API client trusts this file, and not every build of git reads it. Git's own setting comes later, and wins.
-	if file := lookupEnv(r.options.Env, "SSL_CERT_FILE"); file != "" {
+	if file := environ.Get(r.options.Env, "SSL_CERT_FILE"); file != "" {
 		settings = append(settings, setting{"http.sslcainfo", file})
 	}
 	for entry := range strings.SplitSeq(out, "\x00") {
 		if key, value, _ := strings.Cut(entry, "\n"); slices.Contains(inheritedSettings, key) {
 			if rest, ok := strings.CutPrefix(value, "~/"); ok { // git's own HOME is not the user's
-				value = lookupEnv(r.options.Env, "HOME") + "/" + rest
+				value = environ.Get(r.options.Env, "HOME") + "/" + rest
 			}
 			settings = append(settings, setting{key, value})
 		}
@@ -109,13 +110,4 @@ func (r *Repository) remoteName(repo backport.Repo) string {
 		r.remotes = append(r.remotes, repo)
 	}
 	return fmt.Sprintf("remote%d", slices.Index(r.remotes, repo))
-}
-
-func lookupEnv(env []string, name string) string {
-	for _, variable := range slices.Backward(env) {
-		if value, ok := strings.CutPrefix(variable, name+"="); ok {
-			return value
-		}
-	}
-	return ""
 }

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/org/backport-action/backport"
+	"github.com/org/backport-action/internal/environ"
 )
 
 // Options say where the remotes are and how to reach them.
@@ -76,7 +77,7 @@ func (r *Repository) create(ctx context.Context) (err error) {
 	if r.program, err = findGit(ctx, r.options.Env); err != nil {
 		return err
 	}
-	dir, err := os.MkdirTemp(lookupEnv(r.options.Env, "TMPDIR"), "backport-")
+	dir, err := os.MkdirTemp(environ.Get(r.options.Env, "TMPDIR"), "backport-")
 	if err != nil {
 		return fmt.Errorf("cannot make a temporary folder; check TMPDIR: %w", err)
 	}

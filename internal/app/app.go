@@ -5,10 +5,9 @@ package app
 import (
 	"context"
 	"io"
-	"slices"
-	"strings"
 	"time"
 
+	"github.com/org/backport-action/internal/environ"
 	"github.com/org/backport-action/internal/retry"
 )
 
@@ -47,11 +46,4 @@ func Run(ctx context.Context, host Host) int {
 	return 1
 }
 
-func (h Host) getenv(name string) string {
-	for _, variable := range slices.Backward(h.Env) {
-		if value, ok := strings.CutPrefix(variable, name+"="); ok {
-			return value
-		}
-	}
-	return ""
-}
+func (h Host) getenv(name string) string { return environ.Get(h.Env, name) }
