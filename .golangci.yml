@@ -42,15 +42,15 @@ linters:
           files:
             - $all
             - "!$test"
-            - "!${base-path}/internal/{bench,demo,e2e,fakegithub,fakerunner,imagecheck,release}/**"
+            - "!${base-path}/internal/{demo,testing,tools}/**"
           deny:
-            - pkg: github.com/org/backport-action/internal/fake
+            - pkg: github.com/org/backport-action/internal/testing
               desc: the fakes must not be linked into the binary
         one-door-to-git:
           files:
             - $all
             - "!$test"
-            - "!${base-path}/internal/{bench,demo,e2e,fakegithub,fakerunner,imagecheck,release}/**"
+            - "!${base-path}/internal/{demo,testing,tools}/**"
             - "!${base-path}/gitexec/**"
           deny:
             - pkg: os/exec
@@ -81,9 +81,9 @@ linters:
   exclusions:
     presets: [std-error-handling]
     rules:
-      - path: ^internal/(bench|demo|imagecheck)/
+      - path: ^internal/(demo|tools/bench|tools/imagecheck)/
         linters: [forbidigo]
-      - path: _test\.go$|^internal/(bench|demo|fakegithub)/
+      - path: _test\.go$|^internal/(demo|tools/bench|testing/fakegithub)/
         linters: [noctx]
 
 formatters:

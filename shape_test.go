@@ -23,7 +23,7 @@ func TestTheBinaryLinksNoTestDoubles(t *testing.T) {
 
 	assert.Assert(t, slices.Contains(linked, modulePath+"/backport"))
 	for _, name := range linked {
-		assert.Check(t, !strings.HasPrefix(name, modulePath+"/internal/fake") && name != "testing" && name != "net/http/httptest", name)
+		assert.Check(t, !strings.HasPrefix(name, modulePath+"/internal/testing") && name != "testing" && name != "net/http/httptest", name)
 	}
 }
 

@@ -14,7 +14,7 @@ import (
 	"gotest.tools/v3/assert"
 
 	"github.com/org/backport-action/backport"
-	"github.com/org/backport-action/internal/fakegithub"
+	"github.com/org/backport-action/internal/testing/fakegithub"
 )
 
 var widget = backport.Repo{Owner: "acme", Name: "widget"}

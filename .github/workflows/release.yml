@@ -1,6 +1,6 @@
 # gh workflow run release.yml -f version=v1.2.3
 #
-# The steps of a release are in internal/release. After a failure, re-run the failed job.
+# The steps of a release are in internal/tools/release. After a failure, re-run the failed job.
 name: Release
 run-name: Release ${{ inputs.version }}
 
@@ -51,7 +51,7 @@ jobs:
           registry: ghcr.io
           username: ${{ github.actor }}
           password: ${{ github.token }}
-      - run: go run ./internal/release "$VERSION"
+      - run: go run ./internal/tools/release "$VERSION"
         env:
           VERSION: ${{ inputs.version }}
           GH_TOKEN: ${{ github.token }}

@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"github.com/org/backport-action/internal/app"
-	"github.com/org/backport-action/internal/fakegithub"
-	"github.com/org/backport-action/internal/fakerunner"
+	"github.com/org/backport-action/internal/testing/fakegithub"
+	"github.com/org/backport-action/internal/testing/fakerunner"
 )
 
 func main() {

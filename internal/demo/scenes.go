@@ -4,8 +4,8 @@ import (
 	"context"
 	"strconv"
 
-	"github.com/org/backport-action/internal/fakegithub"
-	"github.com/org/backport-action/internal/fakerunner"
+	"github.com/org/backport-action/internal/testing/fakegithub"
+	"github.com/org/backport-action/internal/testing/fakerunner"
 )
 
 const (

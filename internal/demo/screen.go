@@ -5,8 +5,8 @@ import (
 	"io"
 	"strings"
 
-	"github.com/org/backport-action/internal/fakegithub"
-	"github.com/org/backport-action/internal/fakerunner"
+	"github.com/org/backport-action/internal/testing/fakegithub"
+	"github.com/org/backport-action/internal/testing/fakerunner"
 )
 
 type screen struct {

@@ -9,7 +9,7 @@ import (
 
 	"gotest.tools/v3/assert"
 
-	"github.com/org/backport-action/internal/fakerunner"
+	"github.com/org/backport-action/internal/testing/fakerunner"
 )
 
 func TestCommandsAreWrittenAsTheRunnerReadsThem(t *testing.T) {

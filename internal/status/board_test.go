@@ -11,8 +11,8 @@ import (
 
 	"github.com/org/backport-action/backport"
 	"github.com/org/backport-action/githubx"
-	"github.com/org/backport-action/internal/fakegithub"
 	"github.com/org/backport-action/internal/render"
+	"github.com/org/backport-action/internal/testing/fakegithub"
 )
 
 var (

@@ -10,7 +10,7 @@ import (
 	"gotest.tools/v3/assert/cmp"
 
 	"github.com/org/backport-action/internal/app"
-	"github.com/org/backport-action/internal/fakerunner"
+	"github.com/org/backport-action/internal/testing/fakerunner"
 )
 
 // defaults has every released input.

@@ -12,11 +12,11 @@ import (
 	"github.com/org/backport-action/backport"
 	"github.com/org/backport-action/gitexec"
 	"github.com/org/backport-action/githubx"
-	"github.com/org/backport-action/internal/fakegithub"
+	"github.com/org/backport-action/internal/testing/fakegithub"
 )
 
 // backportOnce is a program written against the first release. Its GitHub and Git have the released methods only.
-func backportOnce(t *testing.T, hub *fakegithub.Server, settings backport.Settings, number int) backport.Result {
+func backportOnce(t *testing.T, hub *fakegithub.Server, settings backport.Settings) backport.Result {
 	t.Helper()
 	sleep := func(context.Context, time.Duration) error { return nil }
 	client, err := githubx.New(githubx.Options{APIURL: hub.APIURL, Token: fakegithub.Token, Timeout: time.Minute, Sleep: sleep})
@@ -30,7 +30,7 @@ func backportOnce(t *testing.T, hub *fakegithub.Server, settings backport.Settin
 	settings.Repo, settings.Committer = backport.Repo{Owner: "acme", Name: "widget"}, "Bot <bot@example.com>"
 	settings.BranchName, err = backport.ParseBranchTemplate(defaults["branch_name"])
 	assert.NilError(t, err)
-	pull, err := github.Pull(t.Context(), settings.Repo, number)
+	pull, err := github.Pull(t.Context(), settings.Repo, 1)
 	assert.NilError(t, err)
 	finder := backport.NewTargetFinder(github, settings, "")
 	pipeline := backport.Pipeline{Settings: settings, GitHub: github, Git: git, Finder: finder, Now: hub.Now, Progress: func(string) {}}
@@ -54,20 +54,20 @@ func mergedFix(t *testing.T) (*fakegithub.Server, *fakegithub.Pull) {
 func TestAReleasedProgramBackportsOnceWithTheReleasedBranchAndTrailers(t *testing.T) {
 	hub, pull := mergedFix(t)
 
-	assert.Equal(t, backportOnce(t, hub, backport.Settings{DryRun: true}, 1).Status, backport.StatusClean)
-	assert.Equal(t, backportOnce(t, hub, backport.Settings{}, 1).Status, backport.StatusCreated)
-	assert.Equal(t, backportOnce(t, hub, backport.Settings{}, 1).Status, backport.StatusExists)
+	assert.Equal(t, backportOnce(t, hub, backport.Settings{DryRun: true}).Status, backport.StatusClean)
+	assert.Equal(t, backportOnce(t, hub, backport.Settings{}).Status, backport.StatusCreated)
+	assert.Equal(t, backportOnce(t, hub, backport.Settings{}).Status, backport.StatusExists)
 
 	assert.Equal(t, pull.Repo.Log("v1..backport-1-to-v1")[0].Message, "Fix it (#1)\n\n(cherry picked from commit "+
 		pull.Snapshot().MergeSHA+")\n\nBackported-from: main\nBackported-to: v1\nBackport-of: #1\n")
 	pull.Repo.Pull(2).Merge(fakegithub.MergeOptions{})
-	assert.Equal(t, backportOnce(t, hub, backport.Settings{}, 1).Status, backport.StatusPresent)
+	assert.Equal(t, backportOnce(t, hub, backport.Settings{}).Status, backport.StatusPresent)
 }
 
 func TestAWaitingRequestIsKeptInTheReleasedLabel(t *testing.T) {
 	hub, pull := mergedFix(t)
 
-	assert.Assert(t, backportOnce(t, hub, backport.Settings{Soak: time.Hour}, 1).Pending())
+	assert.Assert(t, backportOnce(t, hub, backport.Settings{Soak: time.Hour}).Pending())
 
 	assert.DeepEqual(t, pull.Snapshot().Labels, []string{"backport=v1"})
 }
@@ -76,7 +76,7 @@ func TestAConflictDraftHasTheReleasedLabel(t *testing.T) {
 	hub, pull := mergedFix(t)
 	pull.Repo.Commit("v1", fakegithub.Write("a", "otherwise\n"))
 
-	assert.Equal(t, backportOnce(t, hub, backport.Settings{DraftConflicts: true}, 1).Status, backport.StatusConflict)
+	assert.Equal(t, backportOnce(t, hub, backport.Settings{DraftConflicts: true}).Status, backport.StatusConflict)
 
 	assert.DeepEqual(t, pull.Repo.Pull(2).Snapshot().Labels, []string{"backport-conflict"})
 }

@@ -1,0 +1,35 @@
+package e2e
+
+import (
+	"fmt"
+	"testing"
+
+	"gotest.tools/v3/assert"
+
+	"github.com/org/backport-action/internal/testing/fakegithub"
+	"github.com/org/backport-action/internal/testing/fakerunner"
+)
+
+func TestACleanBackportTakesAtMost15Calls(t *testing.T) {
+	triggers := map[string]func(w *world, pull *fakegithub.Pull, before string) outcome{
+		"dispatch": func(w *world, pull *fakegithub.Pull, _ string) outcome { return w.dispatch(pull, release) },
+		"command":  func(w *world, pull *fakegithub.Pull, _ string) outcome { return w.say(pull, "/backport "+release) },
+		"merge":    func(w *world, pull *fakegithub.Pull, _ string) outcome { return w.closed(pull) },
+		"push": func(w *world, _ *fakegithub.Pull, before string) outcome {
+			return w.run(fakerunner.Push(w.repo, fakerunner.PushSpec{Ref: "refs/heads/main", Before: before, After: w.repo.SHA("main")}))
+		},
+	}
+	for name, trigger := range triggers {
+		for _, method := range everyMergeMethod {
+			t.Run(fmt.Sprint(name, " ", method), func(t *testing.T) {
+				w := newWorld(t)
+				pull := w.openAsking(adding("one"), adding("two"), adding("three"))
+				before := w.repo.Commit("main", adding("meanwhile"))
+
+				trigger(w, mergedBy(method, pull), before).ended(0, statuses{release: "created"})
+
+				assert.Assert(t, len(w.apiCalls()) <= 15, "%q", w.apiCalls())
+			})
+		}
+	}
+}
