@@ -13,7 +13,7 @@ import (
 	"gotest.tools/v3/assert"
 	"gotest.tools/v3/assert/cmp"
 
-	"github.com/org/backport-action/internal/inputs"
+	"github.com/org/backport-action/internal/ask/inputs"
 )
 
 type actionFile struct {

@@ -9,11 +9,11 @@ import (
 
 	"github.com/org/backport-action/backport"
 	"github.com/org/backport-action/gitexec"
-	"github.com/org/backport-action/internal/inputs"
+	"github.com/org/backport-action/internal/app/runner"
+	"github.com/org/backport-action/internal/ask/inputs"
+	"github.com/org/backport-action/internal/ask/trigger"
 	"github.com/org/backport-action/internal/markdown"
-	"github.com/org/backport-action/internal/render"
-	"github.com/org/backport-action/internal/runner"
-	"github.com/org/backport-action/internal/trigger"
+	"github.com/org/backport-action/internal/report/render"
 )
 
 // runAction is a run as a step of a workflow. It sets the outputs on every path.

@@ -11,11 +11,11 @@ import (
 
 	"github.com/org/backport-action/backport"
 	"github.com/org/backport-action/gitexec"
-	"github.com/org/backport-action/internal/inputs"
+	"github.com/org/backport-action/internal/app/runner"
+	"github.com/org/backport-action/internal/ask/inputs"
+	"github.com/org/backport-action/internal/ask/trigger"
 	"github.com/org/backport-action/internal/markdown"
-	"github.com/org/backport-action/internal/render"
-	"github.com/org/backport-action/internal/runner"
-	"github.com/org/backport-action/internal/trigger"
+	"github.com/org/backport-action/internal/report/render"
 )
 
 // runCommandLine is a run from a terminal. Standard error has the log, and standard output what a person or a script takes away.

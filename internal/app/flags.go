@@ -9,7 +9,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/org/backport-action/backport"
-	"github.com/org/backport-action/internal/inputs"
+	"github.com/org/backport-action/internal/ask/inputs"
 	"github.com/org/backport-action/internal/markdown"
 )
 

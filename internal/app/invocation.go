@@ -10,10 +10,10 @@ import (
 	"github.com/org/backport-action/backport"
 	"github.com/org/backport-action/gitexec"
 	"github.com/org/backport-action/githubx"
-	"github.com/org/backport-action/internal/inputs"
-	"github.com/org/backport-action/internal/render"
-	"github.com/org/backport-action/internal/status"
-	"github.com/org/backport-action/internal/trigger"
+	"github.com/org/backport-action/internal/ask/inputs"
+	"github.com/org/backport-action/internal/ask/trigger"
+	"github.com/org/backport-action/internal/report/render"
+	"github.com/org/backport-action/internal/report/status"
 )
 
 type log interface {

@@ -12,7 +12,7 @@ import (
 	"gotest.tools/v3/assert"
 
 	"github.com/org/backport-action/internal/app"
-	"github.com/org/backport-action/internal/inputs"
+	"github.com/org/backport-action/internal/ask/inputs"
 	"github.com/org/backport-action/internal/testing/fakegithub"
 	"github.com/org/backport-action/internal/testing/fakerunner"
 )

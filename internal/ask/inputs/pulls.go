@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/org/backport-action/backport"
-	"github.com/org/backport-action/internal/command"
+	"github.com/org/backport-action/internal/ask/slash"
 	"github.com/org/backport-action/internal/markdown"
 )
 
@@ -19,7 +19,7 @@ const maxPulls = 100
 type pullList []string
 
 func (l *pullList) EnvDecode(text string) error {
-	if *l = command.Words(text); len(*l) == 0 {
+	if *l = slash.Words(text); len(*l) == 0 {
 		return errors.New("it takes one or more of 123, #123 or a pull request's URL")
 	}
 	return nil

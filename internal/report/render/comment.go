@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/org/backport-action/backport"
-	"github.com/org/backport-action/internal/command"
+	"github.com/org/backport-action/internal/ask/slash"
 	"github.com/org/backport-action/internal/markdown"
 )
 
@@ -61,7 +61,7 @@ func Refusal(asker string) string {
 	return addressed(asker, "only people with write access to this repository can use `/backport`. Ask a maintainer.")
 }
 
-func usage() string { return markdown.Block("text", command.Usage) }
+func usage() string { return markdown.Block("text", slash.Usage) }
 
 func addressed(login, sentence string) string {
 	if login == "" {

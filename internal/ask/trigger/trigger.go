@@ -10,10 +10,10 @@ import (
 
 	"github.com/org/backport-action/backport"
 	"github.com/org/backport-action/githubx"
-	"github.com/org/backport-action/internal/inputs"
+	"github.com/org/backport-action/internal/ask/inputs"
 	"github.com/org/backport-action/internal/markdown"
+	"github.com/org/backport-action/internal/report/status"
 	"github.com/org/backport-action/internal/retry"
-	"github.com/org/backport-action/internal/status"
 )
 
 // Triggers reads one event.

@@ -1,5 +1,5 @@
-// Package command finds the /backport commands in a comment.
-package command
+// Package slash finds the /backport commands in a comment.
+package slash
 
 import (
 	"fmt"

@@ -9,7 +9,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/org/backport-action/backport"
-	"github.com/org/backport-action/internal/command"
+	"github.com/org/backport-action/internal/ask/slash"
 	"github.com/org/backport-action/internal/markdown"
 )
 
@@ -18,14 +18,14 @@ func items(text string) []string {
 	if isNone(text) {
 		return nil
 	}
-	return command.Words(text)
+	return slash.Words(text)
 }
 
 type branchList []string
 
 func (l *branchList) EnvDecode(text string) error {
 	// "none" stays a name: to drop it would send the backport to the default target instead.
-	if *l = command.Words(text); len(*l) == 0 {
+	if *l = slash.Words(text); len(*l) == 0 {
 		return errors.New("it takes branches, globs such as release/*, or repo:branch")
 	}
 	if count := len(slices.Compact(slices.Sorted(slices.Values(*l)))); count > backport.MaxTargets {

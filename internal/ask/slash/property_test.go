@@ -1,4 +1,4 @@
-package command
+package slash
 
 import (
 	"math/rand/v2"

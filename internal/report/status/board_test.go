@@ -11,7 +11,7 @@ import (
 
 	"github.com/org/backport-action/backport"
 	"github.com/org/backport-action/githubx"
-	"github.com/org/backport-action/internal/render"
+	"github.com/org/backport-action/internal/report/render"
 	"github.com/org/backport-action/internal/testing/fakegithub"
 )
 

@@ -7,16 +7,16 @@ import (
 	"strings"
 
 	"github.com/org/backport-action/backport"
-	"github.com/org/backport-action/internal/command"
+	"github.com/org/backport-action/internal/ask/slash"
 	"github.com/org/backport-action/internal/markdown"
-	"github.com/org/backport-action/internal/render"
-	"github.com/org/backport-action/internal/status"
+	"github.com/org/backport-action/internal/report/render"
+	"github.com/org/backport-action/internal/report/status"
 )
 
 // commented serves the /backport commands in a new comment.
 func (t *Triggers) commented(ctx context.Context) (Plan, error) {
 	p := t.Event.payload
-	commands := command.Parse(p.Comment.Body)
+	commands := slash.Parse(p.Comment.Body)
 	if p.Action != "created" || p.Issue.PullRequest == nil || len(commands) == 0 || status.Marked(p.Comment.Body) {
 		return planOf(), nil
 	}
@@ -51,7 +51,7 @@ func (t *Triggers) commented(ctx context.Context) (Plan, error) {
 			t.Log.Warning(backport.Explain(fmt.Errorf("cannot react to the command: %w", err)))
 		}
 	}
-	if slices.ContainsFunc(commands, func(c command.Command) bool { return c.Help }) {
+	if slices.ContainsFunc(commands, func(c slash.Command) bool { return c.Help }) {
 		t.reply(ctx, pull, render.Help(asker.Login))
 	}
 	if slices.ContainsFunc(commands, disablesAll) {
@@ -63,7 +63,7 @@ func (t *Triggers) commented(ctx context.Context) (Plan, error) {
 	return planOf(batch), nil
 }
 
-func disablesAll(c command.Command) bool { return c.Disable && len(c.Words) == 0 }
+func disablesAll(c slash.Command) bool { return c.Disable && len(c.Words) == 0 }
 
 // tellWhatRemains keeps a bare "disable", which leaves a milestone alone, from seeming to have stopped everything.
 func (t *Triggers) tellWhatRemains(ctx context.Context, batch backport.Batch) {
@@ -80,7 +80,7 @@ func (t *Triggers) tellWhatRemains(ctx context.Context, batch backport.Batch) {
 }
 
 // requestsOf takes the batch with the requests of the comment's earlier commands.
-func (t *Triggers) requestsOf(ctx context.Context, c command.Command, batch backport.Batch, record backport.Record) []backport.Request {
+func (t *Triggers) requestsOf(ctx context.Context, c slash.Command, batch backport.Batch, record backport.Record) []backport.Request {
 	var requests []backport.Request
 	switch {
 	case c.Help:
