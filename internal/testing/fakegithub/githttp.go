@@ -1,24 +1,28 @@
 package fakegithub
 
 import (
-	"bufio"
 	"bytes"
+	"compress/gzip"
 	"fmt"
+	"io"
 	"net/http"
-	"net/textproto"
 	"os"
 	"path/filepath"
 	"regexp"
-	"strconv"
 	"strings"
+	"sync"
 )
 
 const (
+	infoRefs    = "info/refs"
 	uploadPack  = "git-upload-pack"
 	receivePack = "git-receive-pack"
+
+	flushPacket = "0000"
+	version2    = "version=2"
 )
 
-var gitPath = regexp.MustCompile(`^/([^/]+/[^/]+?)(?:\.git)?/(info/refs|` + uploadPack + `|` + receivePack + `)$`)
+var gitPath = regexp.MustCompile(`^/([^/]+/[^/]+?)(?:\.git)?/(` + infoRefs + `|` + uploadPack + `|` + receivePack + `)$`)
 
 // serveGit holds the lock only before and after the transfer.
 func (s *Server) serveGit(req *http.Request, body []byte) response {
@@ -42,11 +46,13 @@ func (s *Server) serveGit(req *http.Request, body []byte) response {
 		return plainText(http.StatusMovedPermanently, "Moved Permanently").with("Location", location)
 	case pushing && who.ReadOnly:
 		return plainText(http.StatusForbidden, fmt.Sprintf("Permission to %s.git denied to %s.", name, who.Login))
+	case endpoint == infoRefs:
+		return repo.advertise(req)
 	case endpoint == receivePack:
 		return repo.receive(req, body)
 	}
-	res := repo.runBackend(req, endpoint, body)
-	if endpoint == uploadPack {
+	res := repo.transfer(req, uploadPack, body)
+	if res.status == http.StatusOK {
 		s.traffic.keepFetch(fetch{repo, res.body})
 	}
 	return res
@@ -55,44 +61,84 @@ func (s *Server) serveGit(req *http.Request, body []byte) response {
 func (r *Repo) receive(req *http.Request, body []byte) response {
 	// Before a large push git probes with a lone flush packet, which must not
 	// use up a refusal.
-	if string(body) == "0000" {
-		return r.runBackend(req, receivePack, body)
+	if string(body) == flushPacket {
+		return r.transfer(req, receivePack, body)
 	}
-	res := r.runBackend(req, receivePack, body, r.refusalEnv()...)
+	res := r.transfer(req, receivePack, body, r.refusalEnv()...)
 	defer r.server.lock()()
 	r.reloadBranches()
 	return res
 }
 
-// runBackend does CGI by hand, because net/http/cgi refuses chunked requests.
-// The backend unzips a gzipped request itself.
-func (r *Repo) runBackend(req *http.Request, endpoint string, body []byte, env ...string) response {
-	out, err := r.runGit(body, append(env,
-		"GIT_PROJECT_ROOT="+r.server.dir,
-		"GIT_HTTP_EXPORT_ALL=1",
-		"GIT_PROTOCOL="+req.Header.Get("Git-Protocol"),
-		"REMOTE_USER=x-access-token", // enables pushes
-		"REQUEST_METHOD="+req.Method,
-		"PATH_INFO=/"+filepath.Base(r.Dir)+"/"+endpoint,
-		"QUERY_STRING="+req.URL.RawQuery,
-		"CONTENT_TYPE="+req.Header.Get("Content-Type"),
-		"CONTENT_LENGTH="+strconv.Itoa(len(body)),
-		"HTTP_CONTENT_ENCODING="+req.Header.Get("Content-Encoding"),
-	), "http-backend")
+// advertise answers the first request of a fetch or a push. Like GitHub, it
+// does not speak the dumb protocol.
+func (r *Repo) advertise(req *http.Request) response {
+	service, protocol := req.URL.Query().Get("service"), req.Header.Get("Git-Protocol")
+	if service != uploadPack && service != receivePack {
+		return plainText(http.StatusForbidden, "Please upgrade your git client.")
+	}
+	if service == uploadPack && protocol == version2 {
+		return gitAnswer(service+"-advertisement", r.capabilities())
+	}
+	refs, _ := r.runService(service, nil, []string{"GIT_PROTOCOL=" + protocol}, "--advertise-refs")
+	title := "# service=" + service + "\n"
+	return gitAnswer(service+"-advertisement", fmt.Appendf(nil, "%04x%s%s%s", 4+len(title), title, flushPacket, refs))
+}
 
-	// A backend that fails has usually told the client why, in the protocol.
-	head, content, answered := bytes.Cut(out, []byte("\r\n\r\n"))
-	header, headerErr := textproto.NewReader(bufio.NewReader(strings.NewReader(string(head) + "\r\n\r\n"))).ReadMIMEHeader()
-	if !answered || headerErr != nil {
-		return plainText(http.StatusInternalServerError, fmt.Sprint("no answer from git http-backend: ", err))
+// capabilitiesByConfig is shared by all servers.
+var capabilitiesByConfig sync.Map
+
+// capabilities returns the advertisement of protocol version 2. It names no
+// refs, so it is the same for all repositories with the same configuration.
+func (r *Repo) capabilities() []byte {
+	config, err := os.ReadFile(filepath.Join(r.Dir, "config"))
+	must(err)
+	if known, ok := capabilitiesByConfig.Load(string(config)); ok {
+		return known.([]byte)
 	}
-	res := response{http.StatusOK, http.Header(header), content}
-	code, _, _ := strings.Cut(header.Get("Status"), " ")
-	if status, err := strconv.Atoi(code); err == nil {
-		res.status = status
-		header.Del("Status")
+	out, err := r.runService(uploadPack, nil, []string{"GIT_PROTOCOL=" + version2}, "--advertise-refs")
+	if err == nil {
+		capabilitiesByConfig.Store(string(config), out)
 	}
-	return res
+	return out
+}
+
+// transfer answers the POST of a fetch or a push.
+func (r *Repo) transfer(req *http.Request, service string, body []byte, env ...string) response {
+	if req.Method != http.MethodPost {
+		return plainText(http.StatusMethodNotAllowed, "Method Not Allowed")
+	}
+	if req.Header.Get("Content-Type") != "application/x-"+service+"-request" {
+		return plainText(http.StatusUnsupportedMediaType, "Unsupported Media Type")
+	}
+	if req.Header.Get("Content-Encoding") == "gzip" {
+		var err error
+		if body, err = gunzip(body); err != nil {
+			return plainText(http.StatusBadRequest, err.Error())
+		}
+	}
+	// A service that fails tells the client why in its output, if at all.
+	out, _ := r.runService(service, body, append(env, "GIT_PROTOCOL="+req.Header.Get("Git-Protocol")))
+	return gitAnswer(service+"-result", out)
+}
+
+// runService runs what git http-backend would, and saves its two processes.
+func (r *Repo) runService(service string, stdin []byte, env []string, options ...string) ([]byte, error) {
+	args := append([]string{strings.TrimPrefix(service, "git-"), "--stateless-rpc"}, options...)
+	return r.runGit(stdin, env, append(args, ".")...)
+}
+
+func gitAnswer(kind string, body []byte) response {
+	header := http.Header{"Content-Type": {"application/x-" + kind}, "Cache-Control": {"no-cache"}}
+	return response{http.StatusOK, header, body}
+}
+
+func gunzip(zipped []byte) ([]byte, error) {
+	reader, err := gzip.NewReader(bytes.NewReader(zipped))
+	if err != nil {
+		return nil, err
+	}
+	return io.ReadAll(reader)
 }
 
 const refusingHook = `#!/bin/sh
