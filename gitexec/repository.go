@@ -14,7 +14,10 @@ import (
 
 	"github.com/org/backport-action/backport"
 	"github.com/org/backport-action/internal/environ"
+	"github.com/org/backport-action/internal/retry"
 )
+
+const defaultStallTimeout = 25 * time.Second
 
 // Options say where the remotes are and how to reach them.
 type Options struct {
@@ -23,8 +26,9 @@ type Options struct {
 	// Env is the caller's environment. Only PATH, TMPDIR, and proxy and CA settings reach git.
 	Env []string
 	// StallTimeout ends a transfer that has stopped. Git counts it in whole seconds.
+	// Zero or less means 25 seconds.
 	StallTimeout time.Duration
-	// Sleep waits between attempts.
+	// Sleep waits between attempts. If it is nil, they wait on the real clock.
 	Sleep func(context.Context, time.Duration) error
 }
 
@@ -50,6 +54,12 @@ var _ backport.Git = (*Repository)(nil)
 
 // New returns a Repository, which the caller must close.
 func New(options Options) *Repository {
+	if options.StallTimeout <= 0 {
+		options.StallTimeout = defaultStallTimeout
+	}
+	if options.Sleep == nil {
+		options.Sleep = retry.Sleep
+	}
 	return &Repository{
 		options:    options,
 		commits:    map[backport.Hash]backport.Commit{},

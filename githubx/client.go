@@ -18,14 +18,16 @@ import (
 	"github.com/org/backport-action/internal/retry"
 )
 
+const defaultTimeout = 25 * time.Second
+
 // Options say where GitHub is and how to reach it.
 type Options struct {
 	APIURL, GraphQLURL string
 	Token              string
 	UserAgent          string
-	// Timeout limits each attempt at a request.
+	// Timeout limits each attempt at a request. Zero or less means 25 seconds.
 	Timeout time.Duration
-	// Sleep waits between attempts.
+	// Sleep waits between attempts. If it is nil, they wait on the real clock.
 	Sleep func(context.Context, time.Duration) error
 }
 
@@ -48,6 +50,12 @@ var _ backport.GitHub = (*Client)(nil)
 
 // New returns a Client. It makes no request.
 func New(options Options) (*Client, error) {
+	if options.Timeout <= 0 {
+		options.Timeout = defaultTimeout
+	}
+	if options.Sleep == nil {
+		options.Sleep = retry.Sleep
+	}
 	// WithEnterpriseURLs would guess at the path.
 	baseURL, err := url.Parse(strings.TrimRight(options.APIURL, "/") + "/")
 	if err != nil {

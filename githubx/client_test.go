@@ -62,6 +62,21 @@ func (r *rig) failNext(faults ...fakegithub.Fault) {
 	})
 }
 
+func TestOptionsThatAreLeftOutHaveDefaults(t *testing.T) {
+	r := newRig(t)
+	client, err := New(Options{APIURL: r.hub.APIURL, Token: fakegithub.Token})
+	assert.NilError(t, err)
+	stopped, stop := context.WithCancel(t.Context())
+	stop()
+
+	pull, err := client.Pull(t.Context(), widget, 1)
+
+	assert.NilError(t, err)
+	assert.Equal(t, pull.Number, 1)
+	assert.Equal(t, client.options.Timeout, 25*time.Second)
+	assert.ErrorIs(t, client.options.Sleep(stopped, time.Hour), context.Canceled)
+}
+
 func TestRemovingALabelRemovesThatOneAlone(t *testing.T) {
 	r := newRig(t)
 	for _, label := range []string{"a#b", "a?b", "100%", "%61", "../../x", "backport release/1.0", ".", "..", "é +"} {
