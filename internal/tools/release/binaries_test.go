@@ -3,6 +3,7 @@ package main
 import (
 	"crypto/sha256"
 	"debug/buildinfo"
+	"flag"
 	"fmt"
 	"io/fs"
 	"os"
@@ -19,25 +20,52 @@ import (
 	"github.com/org/backport-action/internal/testing/fakegithub"
 )
 
+var realBinaries = flag.Bool("binaries", false, "also release and install the project itself, which is slow")
+
+// The stand-in imports nothing, so only Go's runtime is compiled for it.
+func TestAStaticBinaryIsAttachedWithItsVersionAndChecksum(t *testing.T) {
+	w := newWorld(t)
+	w.platforms = []platform{thisPlatform}
+	w.commit(map[string]string{
+		"go.mod":  "module example.com/standin\n",
+		"main.go": "package main\n\nvar version string\n\nfunc main() { print(version) }\n",
+	})
+
+	assert.NilError(t, w.release("v1.2.3"))
+
+	out, err := exec.CommandContext(t.Context(), w.attachedBinary(t, "v1.2.3")).CombinedOutput()
+	assert.NilError(t, err)
+	assert.Equal(t, string(out), "v1.2.3")
+}
+
+// attachedBinary returns the path of a release's only binary, which must be static and match its checksum.
+func (w *world) attachedBinary(t *testing.T, version string) string {
+	t.Helper()
+	files, name := filepath.Join(w.state, "pages", version, "files"), thisPlatform.assetName()
+	binary := filepath.Join(files, name)
+	sum := sha256.Sum256([]byte(readFile(t, binary)))
+	assert.Equal(t, readFile(t, filepath.Join(files, checksumsName)), fmt.Sprintf("%x  %s\n", sum, name))
+
+	info, err := buildinfo.ReadFile(binary)
+	assert.NilError(t, err)
+	assert.Check(t, is.Contains(info.Settings, debug.BuildSetting{Key: "CGO_ENABLED", Value: "0"}))
+	return binary
+}
+
 func TestBinariesBackportOutsideTheCheckoutAndKnowTheirVersion(t *testing.T) {
+	if !*realBinaries {
+		t.Skip("this compiles the project and its dependencies anew; run it with: bash .ci/run binaries")
+	}
 	w := newWorld(t)
 	w.platforms = []platform{thisPlatform}
 	w.commit(projectSources(t))
 	assert.NilError(t, w.release("v1.2.3"))
 
 	t.Run("attached to the release", func(t *testing.T) {
-		const files = "pages/v1.2.3/files/"
-		name := thisPlatform.assetName()
-		assert.Equal(t, w.record(files+checksumsName), fmt.Sprintf("%x  %s\n", sha256.Sum256([]byte(w.record(files+name))), name))
-
-		binary := filepath.Join(w.state, files, name)
+		binary := w.attachedBinary(t, "v1.2.3")
 		assert.Equal(t, runBinary(t, binary, nil, "--version"), "backport-action v1.2.3\n")
 		assertBackports(t, binary)
-
-		info, err := buildinfo.ReadFile(binary)
-		assert.NilError(t, err)
-		assert.Check(t, is.Contains(info.Settings, debug.BuildSetting{Key: "CGO_ENABLED", Value: "0"}))
-		assert.Check(t, !strings.Contains(w.record(files+name), "internal/testing/fakegithub"), "the fake is linked in")
+		assert.Check(t, !strings.Contains(readFile(t, binary), "internal/testing/fakegithub"), "the fake is linked in")
 	})
 
 	// Both installs use one folder, so that the second compiles nothing.
