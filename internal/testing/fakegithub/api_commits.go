@@ -2,6 +2,7 @@ package fakegithub
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"net/http"
 	"slices"
@@ -61,23 +62,14 @@ func listPullsOfCommit(c *call) response {
 
 func compareCommits(c *call) response {
 	r, base, head := c.repo, c.args[0], c.args[1]
-	both, err := r.tryGit("rev-list", "--left-right", "--reverse", "--topo-order", "--end-of-options", base+"..."+head, "--")
-	if err != nil {
+	d, err := r.compare(base, head)
+	switch {
+	case errors.Is(err, errUnrelated):
+		return refuse(http.StatusNotFound, fmt.Sprintf("No common ancestor between %s and %s.", base, head))
+	case err != nil:
 		return notFound()
 	}
-	mergeBase, err := r.tryGit("merge-base", "--end-of-options", base, head)
-	if err != nil {
-		return refuse(http.StatusNotFound, fmt.Sprintf("No common ancestor between %s and %s.", base, head))
-	}
-	var ahead []string
-	behind := 0
-	for line := range strings.FieldsSeq(both) {
-		if sha, isAhead := strings.CutPrefix(line, ">"); isAhead {
-			ahead = append(ahead, sha)
-		} else {
-			behind++
-		}
-	}
+	mergeBase, ahead, behind := d.mergeBase, d.ahead, d.behind
 
 	shown := ahead[max(0, len(ahead)-maxCommits):]
 	paged := c.query.Has("page") || c.query.Has("per_page")
@@ -97,6 +89,34 @@ func compareCommits(c *call) response {
 		return c.withLinks(res, len(ahead))
 	}
 	return res
+}
+
+var errUnrelated = errors.New("no common ancestor")
+
+func (r *Repo) compare(base, head string) (divergence, error) {
+	if d, ok := r.known.diverge(base, head); ok {
+		return d, nil
+	}
+	return r.compareWithGit(base, head)
+}
+
+func (r *Repo) compareWithGit(base, head string) (d divergence, err error) {
+	both, err := r.tryGit("rev-list", "--left-right", "--reverse", "--topo-order",
+		"--end-of-options", base+"..."+head, "--")
+	if err != nil {
+		return d, err
+	}
+	if d.mergeBase, err = r.tryGit("merge-base", "--end-of-options", base, head); err != nil {
+		return d, errUnrelated
+	}
+	for line := range strings.FieldsSeq(both) {
+		if sha, isAhead := strings.CutPrefix(line, ">"); isAhead {
+			d.ahead = append(d.ahead, sha)
+		} else {
+			d.behind++
+		}
+	}
+	return d, nil
 }
 
 func comparisonStatus(ahead, behind int) string {

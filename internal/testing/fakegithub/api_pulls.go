@@ -64,7 +64,7 @@ func createPull(c *call) response {
 	p := r.addPull(r.newIssue(in.GetTitle(), in.GetBody(), c.who.Login, r.server.tick()), head, base)
 	p.byAPI, p.draft, p.commits = true, in.GetDraft(), commits
 	p.headSHA, p.baseSHA = r.branches[head], r.branches[base]
-	r.mustGit("update-ref", p.ref(), p.headSHA)
+	p.writeRef(p.headSHA)
 	return reply(http.StatusCreated, p.fullPayload())
 }
 

@@ -22,7 +22,7 @@ const (
 type importer struct {
 	repo   *Repo
 	stream bytes.Buffer
-	marks  int
+	queued []Commit          // by mark; without hash and tree, and parents may be marks
 	refs   map[string]string // full name to hash, mark or noCommit
 	hashes []string          // by mark, once run
 }
@@ -47,14 +47,19 @@ func (im *importer) commit(d draft) string {
 		d.Date = im.repo.server.tick()
 	}
 	message := strings.TrimSuffix(cmp.Or(d.Message, "Change files"), "\n") + "\n"
-	im.marks++
-	mark := fmt.Sprintf(":%d", im.marks)
+	d.authorDate = cmp.Or(d.authorDate, d.Date)
+	im.queued = append(im.queued, Commit{
+		Parents: d.parents, Message: message,
+		Author: author, AuthorDate: d.authorDate.Truncate(time.Second),
+		Committer: committer, CommitDate: d.Date.Truncate(time.Second),
+	})
+	mark := fmt.Sprintf(":%d", len(im.queued))
 
 	if len(d.parents) == 0 {
 		im.printf("reset %s\n", scratchRef)
 	}
 	im.printf("commit %s\nmark %s\n", scratchRef, mark)
-	im.printf("author %s <%s> %s\n", author.Name, author.Email, gitDate(cmp.Or(d.authorDate, d.Date)))
+	im.printf("author %s <%s> %s\n", author.Name, author.Email, gitDate(d.authorDate))
 	im.printf("committer %s <%s> %s\n", committer.Name, committer.Email, gitDate(d.Date))
 	im.printf("data %d\n%s\n", len(message), message)
 	command := "from"
@@ -66,7 +71,7 @@ func (im *importer) commit(d draft) string {
 		im.printf("M 040000 %s \"\"\n", d.tree)
 	}
 	im.edit(d.Files)
-	im.printf("\nget-mark %s\n", mark)
+	im.printf("ls \"\"\n\nget-mark %s\n", mark)
 	return mark
 }
 
@@ -116,7 +121,7 @@ func (im *importer) run() {
 	}
 	out, err := im.repo.runGit(im.stream.Bytes(), nil, "fast-import", "--quiet", "--force")
 	must(err)
-	im.hashes = strings.Fields(string(out))
+	im.learn(strings.Fields(string(out)))
 	for ref, target := range im.refs {
 		switch branch, isBranch := strings.CutPrefix(ref, heads); {
 		case isBranch && target == noCommit:
@@ -124,6 +129,16 @@ func (im *importer) run() {
 		case isBranch:
 			im.repo.branches[branch] = im.hash(target)
 		}
+	}
+}
+
+// learn reads what fast-import says of each commit: the mode, type and hash of
+// its tree, and its own hash.
+func (im *importer) learn(words []string) {
+	for i, c := range im.queued {
+		c.Tree, c.SHA, c.Parents = words[4*i+2], words[4*i+3], mapSlice(c.Parents, im.hash)
+		im.hashes = append(im.hashes, c.SHA)
+		im.repo.known.add(c)
 	}
 }
 

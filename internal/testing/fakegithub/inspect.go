@@ -39,8 +39,11 @@ func (r *Repo) Log(revs string) []Commit {
 }
 
 func (r *Repo) resolve(rev string) string {
-	if sha, ok := r.branches[rev]; ok {
+	if sha, ok := r.branches[strings.TrimPrefix(rev, heads)]; ok {
 		return sha
+	}
+	if _, ok := r.known.get(rev); ok {
+		return rev
 	}
 	return r.mustGit("rev-parse", "--verify", "--end-of-options", rev+"^{commit}")
 }
@@ -53,10 +56,26 @@ func (r *Repo) mustLog(args ...string) []Commit {
 
 // commitsNamed reads the given commits, in that order and once each.
 func (r *Repo) commitsNamed(shas ...string) []Commit {
-	if len(shas) == 0 {
-		return nil
+	var commits []Commit
+	seen := map[string]bool{}
+	for _, sha := range shas {
+		c, ok := r.known.get(sha)
+		if !ok {
+			return r.readCommits(shas)
+		}
+		if !seen[sha] {
+			commits, seen[sha] = append(commits, c), true
+		}
 	}
-	return r.mustLog(append([]string{"--no-walk=unsorted"}, shas...)...)
+	return commits
+}
+
+func (r *Repo) readCommits(revs []string) []Commit {
+	commits := r.mustLog(append([]string{"--no-walk=unsorted"}, revs...)...)
+	for _, c := range commits {
+		r.known.add(c)
+	}
+	return commits
 }
 
 // log reads any number of commits with one process.

@@ -8,6 +8,9 @@ import (
 // mergeCommits merges two commits without a work tree. After a conflict the
 // error says where, and the tree holds the markers.
 func (r *Repo) mergeCommits(ours, theirs string) (tree string, err error) {
+	if d, ok := r.known.diverge(ours, theirs); ok && d.behind == 0 {
+		return r.commitsNamed(theirs)[0].Tree, nil
+	}
 	out, err := r.tryGit("merge-tree", "--write-tree", "--name-only", ours, theirs)
 	tree, conflicts, _ := strings.Cut(out, "\n")
 	if err != nil {

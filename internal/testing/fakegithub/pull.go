@@ -2,6 +2,8 @@ package fakegithub
 
 import (
 	"fmt"
+	"os"
+	"path/filepath"
 	"strings"
 	"time"
 
@@ -94,13 +96,25 @@ func (p *Pull) branchTip() string {
 }
 
 func (p *Pull) moveHead(sha string) {
-	p.Repo.mustGit("update-ref", p.ref(), sha)
+	p.writeRef(sha)
 	p.headSHA = sha
 	p.commits = p.Repo.commitsBetween(p.base, sha)
 	p.touch(p.Repo.server.tick())
 }
 
+// writeRef needs no git, since nobody else may write under refs/pull. The
+// rename keeps a fetch from seeing half a file.
+func (p *Pull) writeRef(sha string) {
+	path := filepath.Join(p.Repo.Dir, p.ref())
+	must(os.MkdirAll(filepath.Dir(path), 0o755))
+	must(os.WriteFile(path+".lock", []byte(sha+"\n"), 0o644))
+	must(os.Rename(path+".lock", path))
+}
+
 func (r *Repo) commitsBetween(baseBranch, sha string) []string {
+	if d, ok := r.known.diverge(r.branches[baseBranch], sha); ok {
+		return d.ahead
+	}
 	return strings.Fields(r.mustGit("rev-list", "--reverse", "--topo-order", r.branches[baseBranch]+".."+sha))
 }
 

@@ -18,6 +18,7 @@ type Repo struct {
 	id         int64
 	settings   Settings
 	branches   map[string]string // name to commit; spares most requests a git process
+	known      knownCommits
 	roles      map[string]Role
 	issues     []*Issue // number N is at index N-1
 	pulls      []*Pull
