@@ -30,8 +30,11 @@ var (
 	inheritedSettings = []string{"http.proxy", "http.proxyauthmethod", "http.proxysslcainfo", "http.sslcainfo", "http.sslcapath", "http.sslbackend"}
 )
 
-// Secrets returns the forms in which a token is sent, for masking.
+// Secrets returns the forms in which a token is sent, for masking. An empty token has none.
 func Secrets(token string) []string {
+	if token == "" {
+		return nil
+	}
 	return []string{token, basicCredentials(token)}
 }
 

@@ -77,6 +77,19 @@ func TestOptionsThatAreLeftOutHaveDefaults(t *testing.T) {
 	assert.ErrorIs(t, client.options.Sleep(stopped, time.Hour), context.Canceled)
 }
 
+func TestOnlyATokenIsMaskedInAnError(t *testing.T) {
+	r := newRig(t)
+	for token, want := range map[string]string{"s3cret": "Bad credentials: ***", "": "Bad credentials: s3cret"} {
+		client, err := New(Options{APIURL: r.hub.APIURL, Token: token})
+		assert.NilError(t, err)
+		r.failNext(fakegithub.Respond(401, nil, `{"message":"Bad credentials: s3cret"}`))
+
+		_, err = client.Pull(t.Context(), widget, 1)
+
+		assert.DeepEqual(t, err, &backport.Fault{Cause: backport.CauseBadToken, Detail: want})
+	}
+}
+
 func TestRemovingALabelRemovesThatOneAlone(t *testing.T) {
 	r := newRig(t)
 	for _, label := range []string{"a#b", "a?b", "100%", "%61", "../../x", "backport release/1.0", ".", "..", "é +"} {

@@ -67,7 +67,12 @@ func (c *Client) classify(err error, response *github.Response) error {
 }
 
 // redact is for a server or proxy that repeats the request in its answer.
-func (c *Client) redact(text string) string { return strings.ReplaceAll(text, c.options.Token, "***") }
+func (c *Client) redact(text string) string {
+	if c.options.Token == "" {
+		return text
+	}
+	return strings.ReplaceAll(text, c.options.Token, "***")
+}
 
 // describe returns GitHub's own words, which a 422 spreads over its message and its errors.
 func describe(err error, response *github.Response) string {
