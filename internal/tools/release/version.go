@@ -2,53 +2,38 @@ package main
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
-	"strconv"
+
+	"golang.org/x/mod/semver"
 )
 
 // A version is a semantic version with a leading v, as Go modules spell it. It has no build
 // metadata, because an image's tag cannot hold a "+".
-type version struct {
-	numbers    [3]int
-	preRelease string // with its hyphen
-}
-
-const (
-	numberPattern     = `(0|[1-9]\d{0,8})`
-	identifierPattern = `(?:0|[1-9]\d*|\d*[A-Za-z-][0-9A-Za-z-]*)`
-)
-
-var versionPattern = regexp.MustCompile(`^v` + numberPattern + `\.` + numberPattern + `\.` + numberPattern +
-	`(-` + identifierPattern + `(?:\.` + identifierPattern + `)*)?$`)
+type version string
 
 func parseVersion(text string) (version, error) {
-	match := versionPattern.FindStringSubmatch(text)
-	if match == nil {
-		return version{}, fmt.Errorf("%q is not a version such as v1.2.3 or v1.2.3-rc.1", text)
+	// The canonical form has all three numbers, and no build metadata.
+	if !semver.IsValid(text) || semver.Canonical(text) != text {
+		return "", fmt.Errorf("%q is not a version such as v1.2.3 or v1.2.3-rc.1", text)
 	}
-	v := version{preRelease: match[4]}
-	for i := range v.numbers {
-		v.numbers[i], _ = strconv.Atoi(match[i+1]) // the pattern allows only numbers that fit
-	}
-	return v, nil
+	return version(text), nil
 }
 
-func (v version) String() string {
-	return fmt.Sprintf("v%d.%d.%d%s", v.numbers[0], v.numbers[1], v.numbers[2], v.preRelease)
-}
+func (v version) String() string { return string(v) }
 
-func (v version) majorTag() string { return fmt.Sprintf("v%d", v.numbers[0]) }
+func (v version) majorTag() string { return semver.Major(v.String()) }
 
-func (v version) stable() bool { return v.preRelease == "" }
+func (v version) stable() bool { return semver.Prerelease(v.String()) == "" }
 
 // leads reports whether v is stable, and none of the others is stable and newer.
 func (v version) leads(others []version) bool {
 	return v.stable() && !slices.ContainsFunc(others, func(other version) bool {
-		return other.stable() && slices.Compare(other.numbers[:], v.numbers[:]) > 0
+		return other.stable() && semver.Compare(other.String(), v.String()) > 0
 	})
 }
 
+// leadsItsMajor is leads, among the versions with the same major number.
 func (v version) leadsItsMajor(others []version) bool {
-	return v.leads(slices.DeleteFunc(slices.Clone(others), func(other version) bool { return other.majorTag() != v.majorTag() }))
+	otherMajor := func(other version) bool { return other.majorTag() != v.majorTag() }
+	return v.leads(slices.DeleteFunc(slices.Clone(others), otherMajor))
 }
