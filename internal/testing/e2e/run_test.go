@@ -3,12 +3,15 @@ package e2e
 import (
 	"bytes"
 	"context"
+	"flag"
 	"fmt"
 	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"runtime"
+	"runtime/debug"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -183,6 +186,12 @@ var buildBinary = sync.OnceValues(func() (string, error) {
 })
 
 func TestMain(m *testing.M) {
+	// Tests wait for git and for timeouts, so one to a core leaves cores idle. A -parallel flag still wins.
+	if err := flag.Set("test.parallel", fmt.Sprint(2*runtime.GOMAXPROCS(0))); err != nil {
+		panic(err)
+	}
+	debug.SetGCPercent(800) // the heap is small, so by default it is collected many times in each run
+
 	var err error
 	if binaryDir, err = os.MkdirTemp("", "e2e-"); err != nil {
 		panic(err)
