@@ -22,7 +22,9 @@ const (
 	version2    = "version=2"
 )
 
-var gitPath = regexp.MustCompile(`^/([^/]+/[^/]+?)(?:\.git)?/(` + infoRefs + `|` + uploadPack + `|` + receivePack + `)$`)
+var gitPath = regexp.MustCompile(
+	`^/([^/]+/[^/]+?)(?:\.git)?/(` + infoRefs + `|` + uploadPack + `|` + receivePack + `)$`,
+)
 
 // serveGit holds the lock only before and after the transfer.
 func (s *Server) serveGit(req *http.Request, body []byte) response {
