@@ -1,4 +1,4 @@
-// Package markdown keeps other people's text from becoming markup or mentions.
+// Package markdown finds the prose in other people's text, and keeps that text from becoming markup or mentions.
 package markdown
 
 import (

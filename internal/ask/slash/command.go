@@ -35,7 +35,7 @@ type Command struct {
 // Parse returns the commands in a comment, in order.
 func Parse(comment string) []Command {
 	var commands []Command
-	for _, line := range proseLines(comment) {
+	for _, line := range markdown.ProseLines(comment) {
 		if len(line) < len(name) || !strings.EqualFold(line[:len(name)], name) {
 			continue
 		}

@@ -60,6 +60,8 @@ var inert = []string{
 	"/backport-x",
 	"/backport/x",
 	"`/backport x`",
+	"Write `this:\n/backport x\n` to ask",
+	"``\n/backport `x`\n``",
 	"- /backport x",
 	"> /backport x",
 	">> /backport x",
