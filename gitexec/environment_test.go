@@ -2,7 +2,6 @@ package gitexec
 
 import (
 	"net/http"
-	"strings"
 	"testing"
 
 	"gotest.tools/v3/assert"
@@ -31,7 +30,7 @@ func TestOnlyATokenIsMaskedInAnError(t *testing.T) {
 		options.Token = token
 		w.connect(options)
 
-		err := w.git.Fetch(t.Context(), widget, 1, backport.Hash(strings.Repeat("1", 40)))
+		err := w.git.Fetch(t.Context(), widget, 1, backport.Hash(madeUp("1")))
 
 		assert.ErrorContains(t, err, want)
 	}
