@@ -16,7 +16,8 @@ func TestEachKindOfConflictIsNamed(t *testing.T) {
 	sides := w.fork(
 		files{
 			"binary": fakegithub.Text("\x00base"), "changed": text("a", nil),
-			"module": fakegithub.Submodule(madeUp("1")), "source-deletes": text("b", nil), "target-deletes": text("c", nil),
+			"module":         fakegithub.Submodule(madeUp("1")),
+			"source-deletes": text("b", nil), "target-deletes": text("c", nil),
 			"target-moves": text("d", nil), "renamed": text("e", nil),
 		},
 		files{
