@@ -57,15 +57,95 @@ linters:
               desc: only gitexec starts programs
         decisions:
           files:
-            - "${base-path}/backport/**"
+            - "${base-path}/{backport,internal/change,internal/publish,internal/ask/target}/**"
             - "!$test"
           deny:
             - pkg: net/http
-              desc: backport reaches GitHub through its interfaces
+              desc: decisions reach GitHub through interfaces
             - pkg: os/exec
-              desc: backport reaches git through its interfaces
+              desc: decisions reach git through interfaces
             - pkg: os$
-              desc: backport reads no files and no environment
+              desc: decisions read no files and no environment
+        # Imports point one way. Each rule keeps the packages below a layer from importing it.
+        below-app:
+          files:
+            - "${base-path}/{githubx,gitexec}/**"
+            - "${base-path}/backport/**"
+            - "${base-path}/internal/{git,forge,fault,template,markdown,retry,environ}/**"
+            - "${base-path}/internal/{ask,change,publish,report}/**"
+            - "!$test"
+          deny:
+            - pkg: github.com/org/backport-action/internal/app
+            - pkg: github.com/org/backport-action/githubx
+            - pkg: github.com/org/backport-action/gitexec
+            - pkg: github.com/org/backport-action/internal/ask/trigger
+            - pkg: github.com/org/backport-action/internal/ask/inputs
+        below-report:
+          files:
+            - "${base-path}/{githubx,gitexec}/**"
+            - "${base-path}/backport/**"
+            - "${base-path}/internal/{git,forge,fault,template,markdown,retry,environ}/**"
+            - "${base-path}/internal/{ask,change,publish}/**"
+            - "!$test"
+          deny:
+            - pkg: github.com/org/backport-action/internal/report
+        below-the-pipeline:
+          files:
+            - "${base-path}/{githubx,gitexec}/**"
+            - "${base-path}/internal/{git,forge,fault,template,markdown,retry,environ}/**"
+            - "${base-path}/internal/{change,publish}/**"
+            - "${base-path}/internal/ask/{target,slash}/**"
+            - "!$test"
+          deny:
+            - pkg: github.com/org/backport-action/backport
+        below-publish:
+          files:
+            - "${base-path}/{githubx,gitexec}/**"
+            - "${base-path}/internal/{git,forge,fault,template,markdown,retry,environ}/**"
+            - "${base-path}/internal/{change,ask,report}/**"
+            - "!$test"
+          deny:
+            - pkg: github.com/org/backport-action/internal/publish
+        below-ask:
+          files:
+            - "${base-path}/{githubx,gitexec}/**"
+            - "${base-path}/internal/{git,forge,fault,template,markdown,retry,environ}/**"
+            - "${base-path}/internal/{change,publish}/**"
+            - "!$test"
+          deny:
+            - pkg: github.com/org/backport-action/internal/ask
+        below-change:
+          files:
+            - "${base-path}/{githubx,gitexec}/**"
+            - "${base-path}/internal/{git,forge,fault,template,markdown,retry,environ}/**"
+            - "${base-path}/internal/ask/{target,slash}/**"
+            - "!$test"
+          deny:
+            - pkg: github.com/org/backport-action/internal/change
+        below-resolve:
+          files:
+            - "${base-path}/internal/change/{prereq,presence,pick,source,seal}/**"
+            - "!$test"
+          deny:
+            - pkg: github.com/org/backport-action/internal/change/resolve
+        below-prereq:
+          files:
+            - "${base-path}/internal/change/{presence,pick,source,seal}/**"
+            - "!$test"
+          deny:
+            - pkg: github.com/org/backport-action/internal/change/prereq
+        below-presence:
+          files:
+            - "${base-path}/internal/change/{pick,source,seal}/**"
+            - "!$test"
+          deny:
+            - pkg: github.com/org/backport-action/internal/change/presence
+        below-pick:
+          files:
+            - "${base-path}/internal/change/{source,seal}/**"
+            - "!$test"
+          deny:
+            - pkg: github.com/org/backport-action/internal/change/pick
     exhaustive:
       default-signifies-exhaustive: true
     forbidigo:

@@ -1,5 +1,12 @@
 package backport
 
+import (
+	"slices"
+
+	"github.com/org/backport-action/internal/change/pick"
+	"github.com/org/backport-action/internal/change/source"
+)
+
 // A Conflict is what a person needs in order to take over.
 type Conflict struct {
 	Files []ConflictedFile `json:"files"`
@@ -21,32 +28,18 @@ type Conflict struct {
 	NothingMissing bool `json:"nothingMissing,omitempty"`
 }
 
-// A ConflictedFile is one path that git could not merge.
-type ConflictedFile struct {
-	Path string       `json:"path"`
-	Kind ConflictKind `json:"kind"`
-	// Origins are the file's paths in the change, which differ from Path after a rename.
-	Origins []string `json:"-"`
-}
-
-// A ConflictKind says how the two sides disagree, in words fit to show.
-type ConflictKind string
-
-// The kinds of conflict.
-const (
-	BothChanged     ConflictKind = "both changed"
-	BothAdded       ConflictKind = "both added"
-	DeletedOnTarget ConflictKind = "changed by the pull request, but deleted or missing on the target"
-	DeletedBySource ConflictKind = "deleted by the pull request, but changed on the target"
-	Renamed         ConflictKind = "renamed or moved, and the two sides disagree"
-	Binary          ConflictKind = "binary, and both changed"
-	Submodule       ConflictKind = "submodule, and both moved it"
-	TypeChanged     ConflictKind = "a different type of file on each side"
-)
-
-// A Prerequisite is an earlier change that the base has and a target lacks.
-type Prerequisite struct {
-	Number int    `json:"number,omitempty"` // 0 for a commit without a pull request
-	Commit Hash   `json:"commit,omitempty"`
-	Title  string `json:"title,omitempty"`
+// conflictOf says which commits of a landing lead a person to the conflict at which a pick stopped.
+func conflictOf(l source.Landing, stopped pick.Series) *Conflict {
+	const longList = 10
+	c := &Conflict{Files: stopped.Conflicts, Mainline: len(l.Steps[0].Commit.Parents) > 1}
+	for _, step := range l.Steps {
+		// Git would stop at an empty pick, before it got to the conflict.
+		if !slices.Contains(stopped.Dropped, step.Commit.Hash) && step.Change.Old != step.Change.New {
+			c.Picks = append(c.Picks, step.Commit.Hash)
+		}
+	}
+	if len(c.Picks) > longList && len(c.Picks) == len(l.Steps) {
+		c.Picks, c.Range = []Hash{c.Picks[0], c.Picks[len(c.Picks)-1]}, true
+	}
+	return c
 }

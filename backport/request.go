@@ -1,6 +1,10 @@
 package backport
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/org/backport-action/internal/fault"
+)
 
 // A Batch holds the requests for one pull request.
 type Batch struct {
@@ -30,15 +34,6 @@ type Request struct {
 
 // NamesNothing reports whether the target is a branch that does not exist, or is in a repository that is not allowed.
 func (r Request) NamesNothing() bool { return namesNothing(CauseOf(r.Err)) }
-
-// A Source is what named a target. The values are stored in status comments.
-type Source string
-
-const (
-	sourceHand      Source = "hand"
-	sourceLabel     Source = "label"
-	sourceMilestone Source = "milestone"
-)
 
 // Via is the way by which a batch arrived.
 type Via int
@@ -74,7 +69,8 @@ type Ask struct {
 // Withdrawn returns the recorded targets to forget: they lived on a label or milestone that is gone.
 func (b Batch) Withdrawn(record Record) []Target {
 	// Only these batches hold all of a pull request's own targets, and only if they could be looked up.
-	if !b.Via.automatic() || slices.ContainsFunc(b.Requests, func(r Request) bool { return r.Err != nil && !r.NamesNothing() }) {
+	unread := func(r Request) bool { return r.Err != nil && !r.NamesNothing() }
+	if !b.Via.automatic() || slices.ContainsFunc(b.Requests, unread) {
 		return nil
 	}
 	var withdrawn []Target
@@ -88,7 +84,7 @@ func (b Batch) Withdrawn(record Record) []Target {
 	return withdrawn
 }
 
-func namesNothing(cause Cause) bool { return cause == causeNoBranch || cause == causeNoRepo }
+func namesNothing(cause Cause) bool { return cause == fault.NoBranch || cause == fault.NoRepo }
 
 // Failing returns the batch with err on each request, and with one request at least.
 func (b Batch) Failing(err error) Batch {

@@ -1,6 +1,11 @@
 package backport
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/org/backport-action/internal/ask/target"
+	"github.com/org/backport-action/internal/fault"
+)
 
 // A Status is how a request ended.
 type Status string
@@ -17,7 +22,7 @@ const (
 	StatusFailed   Status = "failed"
 )
 
-// A Result is the state that a request was brought to. Its JSON form is stored in status comments,
+// A Result is the state that a request was brought to. Programs may have stored its JSON form,
 // so fields may be added but never renamed.
 type Result struct {
 	Pull   int    `json:"-"`
@@ -38,11 +43,12 @@ type Result struct {
 
 	Source Source `json:"source,omitempty"`
 	Ask    Ask    `json:"ask,omitzero"`
-	// Undone names the extras that a later run should try again.
+	// Undone names the pending steps, such as "labels", that a later run should try again.
 	Undone []string `json:"undone,omitempty"`
 
 	Warnings []string `json:"-"`
-	// Mistyped means that the result is an answer to give, and nothing to remember.
+	// Mistyped means that the request itself could not be taken: it names no branch, say, or is a
+	// disable that failed. Such a result is an answer to give, and nothing to remember.
 	Mistyped bool `json:"-"`
 	// Known means that an earlier run has reported the same problem.
 	Known bool `json:"-"`
@@ -65,14 +71,14 @@ func (r Result) Pending() bool {
 
 // Preview reports whether the request waits for the original to be merged.
 func (r Result) Preview() bool {
-	return r.Status == StatusWaiting && r.Cause == causeUnmerged
+	return r.Status == StatusWaiting && r.Cause == fault.Unmerged
 }
 
 // AtWork reports whether a person has commits on the backport's branch, and no pull request yet.
-func (r Result) AtWork() bool { return r.Status == StatusWaiting && r.Cause == causeBranchTaken }
+func (r Result) AtWork() bool { return r.Status == StatusWaiting && r.Cause == fault.BranchTaken }
 
 // Disabled reports whether a person took the request back.
-func (r Result) Disabled() bool { return r.Cause == causeDisabled }
+func (r Result) Disabled() bool { return r.Cause == fault.Disabled }
 
 // SameProblem reports whether r needs a person for the reason that recorded did.
 func (r Result) SameProblem(recorded Result) bool {
@@ -83,7 +89,7 @@ func (r Result) unfinished() bool { return r.Stuck() || r.Status == StatusWaitin
 
 // remembered reports whether the sweep retries the target even though no label names it.
 func (r Result) remembered() bool {
-	mistypedLabel := r.Source == sourceLabel && namesNothing(r.Cause)
+	mistypedLabel := r.Source == target.ByLabel && namesNothing(r.Cause)
 	return r.Target.Branch != "" && !mistypedLabel && (r.Stuck() || r.AtWork())
 }
 

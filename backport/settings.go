@@ -3,6 +3,11 @@ package backport
 import (
 	"regexp"
 	"time"
+
+	"github.com/org/backport-action/internal/ask/target"
+	"github.com/org/backport-action/internal/change/resolve"
+	"github.com/org/backport-action/internal/forge"
+	"github.com/org/backport-action/internal/publish/pull"
 )
 
 // Settings are the inputs that stay the same for every request of a run.
@@ -36,4 +41,44 @@ type Settings struct {
 	VersionFile string
 	SignOff     bool
 	Committer   string // "Name <address>"
+}
+
+// Asks reports whether an event gave a pull request a request label, or a milestone that counts.
+func (s Settings) Asks(event Event) bool { return s.naming().Asks(event) }
+
+// MayHaveTargets reports, without asking GitHub, whether a pull request could have targets of its own.
+func (s Settings) MayHaveTargets(pull Pull) bool { return s.naming().MayHaveTargets(pull) }
+
+// NamedAsBackport reports whether a pull request's branch has the name of a backport to its base.
+func (s Settings) NamedAsBackport(pull Pull) bool { return s.naming().NamedAsBackport(pull) }
+
+func (s Settings) naming() target.Naming {
+	return target.Naming{
+		Repo: s.Repo, TargetRepos: s.TargetRepos, LabelPattern: s.LabelPattern,
+		MilestoneBranch: s.MilestoneBranch, MilestoneCascade: s.MilestoneCascade, BranchName: s.BranchName,
+	}
+}
+
+func (s Settings) pullOptions() pull.Options {
+	return pull.Options{
+		Title: s.PullTitle, Body: s.PullBody, Draft: s.Draft, Labels: s.Labels, CopiesLabel: s.copiesLabel,
+		CopyReviewers: s.CopyReviewers, Reviewers: s.Reviewers, Assignees: s.Assignees, AutoMerge: s.AutoMerge,
+	}
+}
+
+func (s Settings) copiesLabel(label string) bool {
+	_, request := s.naming().LabelTarget(label)
+	return s.CopyLabels != nil && s.CopyLabels.MatchString(label) && !request && !forge.IsStateLabel(label)
+}
+
+func (s Settings) prerequisitePolicy(ask Ask) resolve.Policy {
+	switch {
+	case ask.WithPrerequisites:
+		return resolve.IncludeFirst
+	case s.IncludePrerequisites:
+		return resolve.Include
+	case s.FindPrerequisites:
+		return resolve.Report
+	}
+	return resolve.Ignore
 }

@@ -11,21 +11,21 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/org/backport-action/backport"
+	"github.com/org/backport-action/internal/git"
 )
 
 const attributesName = ".gitattributes"
 
 // attributeFiles are a tree's .gitattributes files, by path. Git merges by those of the work tree,
 // so they are all that we ever check out.
-type attributeFiles map[string]backport.Entry
+type attributeFiles map[string]git.Entry
 
-func (a attributeFiles) entries() []backport.Entry { return slices.Collect(maps.Values(a)) }
+func (a attributeFiles) entries() []git.Entry { return slices.Collect(maps.Values(a)) }
 
 func isAttributes(file string) bool { return path.Base(file) == attributesName }
 
 // scanTree returns a tree's entries for some paths, and notes its attribute files on the way.
-func (r *Repository) scanTree(ctx context.Context, tree backport.Hash, paths map[string]bool) (map[string]backport.Entry, error) {
+func (r *Repository) scanTree(ctx context.Context, tree git.Hash, paths map[string]bool) (map[string]git.Entry, error) {
 	entries, err := r.listTree(ctx, func(file []byte) bool {
 		return paths[string(file)] || bytes.HasSuffix(file, []byte(attributesName))
 	}, "-r", string(tree))
@@ -44,7 +44,7 @@ func (r *Repository) scanTree(ctx context.Context, tree backport.Hash, paths map
 }
 
 // workTreeFor returns a folder that holds the tree's attribute files. Trees with the same ones share it.
-func (r *Repository) workTreeFor(ctx context.Context, tree backport.Tree) (string, error) {
+func (r *Repository) workTreeFor(ctx context.Context, tree git.Tree) (string, error) {
 	if _, known := r.attributes[tree.Hash]; !known {
 		if _, err := r.scanTree(ctx, tree.Hash, nil); err != nil {
 			return "", err

@@ -14,8 +14,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/org/backport-action/backport"
 	"github.com/org/backport-action/internal/environ"
+	"github.com/org/backport-action/internal/fault"
+	"github.com/org/backport-action/internal/git"
 	"github.com/org/backport-action/internal/retry"
 )
 
@@ -31,7 +32,7 @@ type call struct {
 	args  []string
 	stdin string
 	// promisors are the repositories that git may fetch from. Without any, a missing object is an error.
-	promisors []backport.Repo
+	promisors []git.Repo
 	config    []setting
 	workTree  string // holds the .gitattributes files; empty for none
 }
@@ -83,7 +84,7 @@ func (r *Repository) attempt(parent context.Context, c call, read func(*bufio.Re
 	case parent.Err() != nil:
 		return parent.Err()
 	case ctx.Err() != nil:
-		return &backport.Fault{Cause: backport.CauseUnavailable, Detail: fmt.Sprintf("git %s took over %s", c.args[0], commandTimeout)}
+		return &fault.Fault{Cause: fault.Unavailable, Detail: fmt.Sprintf("git %s took over %s", c.args[0], commandTimeout)}
 	case exited:
 		return &exitError{c.args[0], exit.ExitCode(), r.redact(stderr.String())}
 	}
@@ -128,7 +129,7 @@ func findProgram(env []string, name string) (string, error) {
 func findGit(ctx context.Context, env []string) (string, error) {
 	program, err := findProgram(env, "git")
 	if err != nil {
-		return "", &backport.Fault{Cause: backport.CauseNoGit, Detail: err.Error()}
+		return "", &fault.Fault{Cause: fault.NoGit, Detail: err.Error()}
 	}
 	// Even this command fails on a configuration file that it cannot parse.
 	version, err := capture(ctx, program, "", slices.Concat(env, noUserConfig), "version")
@@ -137,7 +138,7 @@ func findGit(ctx context.Context, env []string) (string, error) {
 	}
 	var major, minor int
 	if _, scanErr := fmt.Sscanf(version, "git version %d.%d", &major, &minor); scanErr != nil || major*1000+minor < 2039 {
-		return "", &backport.Fault{Cause: backport.CauseNoGit, Detail: cmp.Or(version, fmt.Sprint(err))}
+		return "", &fault.Fault{Cause: fault.NoGit, Detail: cmp.Or(version, fmt.Sprint(err))}
 	}
 	return program, nil
 }

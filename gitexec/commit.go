@@ -9,31 +9,31 @@ import (
 	"strings"
 	"time"
 
-	"github.com/org/backport-action/backport"
+	"github.com/org/backport-action/internal/git"
 )
 
-// sealHeader is the commit header that holds [backport.Commit.Seal].
+// sealHeader is the commit header that holds [git.Commit.Seal].
 const sealHeader = "backport-action"
 
 // Commit implements [backport.Git].
-func (r *Repository) Commit(hash backport.Hash) (backport.Commit, bool) {
+func (r *Repository) Commit(hash git.Hash) (git.Commit, bool) {
 	commit, ok := r.commits[hash]
 	return commit, ok
 }
 
 // readCommits reads the raw objects, since git's other views hide the parents at a shallow boundary.
-func (r *Repository) readCommits(ctx context.Context, tips []backport.Hash) error {
+func (r *Repository) readCommits(ctx context.Context, tips []git.Hash) error {
 	out, err := r.output(ctx, call{args: []string{"rev-list", "--stdin"}, stdin: lines(tips)})
 	if err != nil {
 		return err
 	}
-	var unread, encoded []backport.Hash
+	var unread, encoded []git.Hash
 	for hash := range strings.FieldsSeq(out) {
-		if _, ok := r.commits[backport.Hash(hash)]; !ok {
-			unread = append(unread, backport.Hash(hash))
+		if _, ok := r.commits[git.Hash(hash)]; !ok {
+			unread = append(unread, git.Hash(hash))
 		}
 	}
-	err = r.readObjects(ctx, unread, func(hash backport.Hash, raw []byte) {
+	err = r.readObjects(ctx, unread, func(hash git.Hash, raw []byte) {
 		commit, foreign := parseCommit(hash, string(raw))
 		if r.commits[hash] = commit; foreign {
 			encoded = append(encoded, hash)
@@ -46,11 +46,11 @@ func (r *Repository) readCommits(ctx context.Context, tips []backport.Hash) erro
 }
 
 // reencode turns authors and messages into UTF-8, as git cherry-pick does.
-func (r *Repository) reencode(ctx context.Context, hashes []backport.Hash) error {
+func (r *Repository) reencode(ctx context.Context, hashes []git.Hash) error {
 	out, err := r.output(ctx, call{args: []string{"log", "--stdin", "--no-walk", "--no-mailmap", "-z", "--format=%H%n%an <%ae>%n%B"}, stdin: lines(hashes)})
 	for entry := range strings.SplitSeq(out, "\x00") {
 		if parts := strings.SplitN(entry, "\n", 3); len(parts) == 3 {
-			commit := r.commits[backport.Hash(parts[0])]
+			commit := r.commits[git.Hash(parts[0])]
 			commit.Author.Who, commit.Message = parts[1], parts[2]
 			r.commits[commit.Hash] = commit
 		}
@@ -59,7 +59,7 @@ func (r *Repository) reencode(ctx context.Context, hashes []backport.Hash) error
 }
 
 // readObjects reads objects that are here already.
-func (r *Repository) readObjects(ctx context.Context, hashes []backport.Hash, visit func(backport.Hash, []byte)) error {
+func (r *Repository) readObjects(ctx context.Context, hashes []git.Hash, visit func(git.Hash, []byte)) error {
 	if len(hashes) == 0 {
 		return nil
 	}
@@ -80,15 +80,15 @@ func (r *Repository) readObjects(ctx context.Context, hashes []backport.Hash, vi
 	})
 }
 
-func parseCommit(hash backport.Hash, raw string) (commit backport.Commit, foreignEncoding bool) {
+func parseCommit(hash git.Hash, raw string) (commit git.Commit, foreignEncoding bool) {
 	headers, message, _ := strings.Cut(raw, "\n\n")
-	commit = backport.Commit{Hash: hash, Message: message}
+	commit = git.Commit{Hash: hash, Message: message}
 	for line := range strings.SplitSeq(headers, "\n") {
 		switch name, value, _ := strings.Cut(line, " "); name {
 		case "tree":
-			commit.Tree = backport.Hash(value)
+			commit.Tree = git.Hash(value)
 		case "parent":
-			commit.Parents = append(commit.Parents, backport.Hash(value))
+			commit.Parents = append(commit.Parents, git.Hash(value))
 		case "author":
 			commit.Author = parseSignature(value)
 		case "committer":
@@ -102,20 +102,20 @@ func parseCommit(hash backport.Hash, raw string) (commit backport.Commit, foreig
 	return commit, foreignEncoding
 }
 
-func parseSignature(line string) backport.Signature {
+func parseSignature(line string) git.Signature {
 	end := strings.LastIndexByte(line, '>') + 1
 	var seconds int64
 	var zone int
 	_, _ = fmt.Sscanf(line[end:], "%d %d", &seconds, &zone) // git, too, reads a broken date as 0
-	return backport.Signature{Who: line[:end], When: time.Unix(seconds, 0).In(time.FixedZone("", (zone/100*60+zone%100)*60))}
+	return git.Signature{Who: line[:end], When: time.Unix(seconds, 0).In(time.FixedZone("", (zone/100*60+zone%100)*60))}
 }
 
-func formatSignature(s backport.Signature) string {
+func formatSignature(s git.Signature) string {
 	return fmt.Sprintf("%s %d %s", s.Who, s.When.Unix(), s.When.Format("-0700"))
 }
 
 // WriteCommit implements [backport.Git]. It writes the object itself, so that nothing tidies the message.
-func (r *Repository) WriteCommit(ctx context.Context, commit backport.Commit) (backport.Hash, error) {
+func (r *Repository) WriteCommit(ctx context.Context, commit git.Commit) (git.Hash, error) {
 	var raw strings.Builder
 	fmt.Fprintf(&raw, "tree %s\n", commit.Tree)
 	for _, parent := range commit.Parents {
@@ -128,11 +128,11 @@ func (r *Repository) WriteCommit(ctx context.Context, commit backport.Commit) (b
 	return r.writeObject(ctx, "commit", raw.String()+"\n"+commit.Message)
 }
 
-func (r *Repository) writeObject(ctx context.Context, kind, content string) (backport.Hash, error) {
+func (r *Repository) writeObject(ctx context.Context, kind, content string) (git.Hash, error) {
 	return r.hashOutput(ctx, call{args: []string{"hash-object", "-t", kind, "-w", "--stdin"}, stdin: content})
 }
 
-func (r *Repository) hashOutput(ctx context.Context, c call) (backport.Hash, error) {
+func (r *Repository) hashOutput(ctx context.Context, c call) (git.Hash, error) {
 	out, err := r.output(ctx, c)
-	return backport.Hash(strings.TrimSpace(out)), err
+	return git.Hash(strings.TrimSpace(out)), err
 }

@@ -5,18 +5,18 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/org/backport-action/backport"
+	"github.com/org/backport-action/internal/git"
 )
 
 type mergeOutput struct {
-	tree      backport.Hash
+	tree      git.Hash
 	conflicts []*conflict
 }
 
 // A conflict is what git merge-tree says of one path.
 type conflict struct {
 	path                 string
-	base, target, source backport.Entry
+	base, target, source git.Entry
 	types                []string // git's stable names, such as "modify/delete"
 	related              []string // the paths that git mentions with it
 }
@@ -25,7 +25,7 @@ type conflict struct {
 // an empty field, and then messages, each with its paths and its type.
 func parseMerge(text string) mergeOutput {
 	fields := strings.Split(text, "\x00")
-	out := mergeOutput{tree: backport.Hash(fields[0])}
+	out := mergeOutput{tree: git.Hash(fields[0])}
 	byPath := map[string]*conflict{}
 	add := func(path string) *conflict {
 		if byPath[path] == nil {
@@ -38,7 +38,7 @@ func parseMerge(text string) mergeOutput {
 		info, path, _ := strings.Cut(fields[0], "\t")
 		if parts := strings.Fields(info); len(parts) == 3 {
 			c := add(path)
-			*map[string]*backport.Entry{"1": &c.base, "2": &c.target, "3": &c.source}[parts[2]] = entryOf(parts[0], parts[1])
+			*map[string]*git.Entry{"1": &c.base, "2": &c.target, "3": &c.source}[parts[2]] = entryOf(parts[0], parts[1])
 		}
 	}
 	for fields = fields[min(1, len(fields)):]; len(fields) > 0; {
@@ -79,29 +79,29 @@ func (c *conflict) name() string {
 	return strings.TrimSuffix(strings.TrimSuffix(c.path, "~"+targetRef), "~"+sourceRef)
 }
 
-func (c *conflict) kind() backport.ConflictKind {
-	var absent backport.Entry
+func (c *conflict) kind() git.ConflictKind {
+	var absent git.Entry
 	switch {
 	case c.typeChanged():
-		return backport.TypeChanged
+		return git.TypeChanged
 	case c.is("rename"):
-		return backport.Renamed
+		return git.Renamed
 	case c.target == absent:
-		return backport.DeletedOnTarget
+		return git.DeletedOnTarget
 	case c.source == absent:
-		return backport.DeletedBySource
+		return git.DeletedBySource
 	case c.source.Mode == modeSubmodule:
-		return backport.Submodule
+		return git.Submodule
 	case c.is("binary"):
-		return backport.Binary
+		return git.Binary
 	case c.base == absent:
-		return backport.BothAdded
+		return git.BothAdded
 	}
-	return backport.BothChanged
+	return git.BothChanged
 }
 
 // origins finds the conflicting file among a change's edits, by name or else by content.
-func (c *conflict) origins(edits []backport.Edit) []string {
+func (c *conflict) origins(edits []git.Edit) []string {
 	var named, alike []string
 	renamedHere := false
 	for _, edit := range edits {

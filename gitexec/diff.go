@@ -9,12 +9,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/org/backport-action/backport"
+	"github.com/org/backport-action/internal/git"
 )
 
 // Edits implements [backport.Git]. It reads trees only.
-func (r *Repository) Edits(ctx context.Context, changes ...backport.Change) ([][]backport.Edit, error) {
-	unknown := slices.DeleteFunc(slices.Clone(changes), func(c backport.Change) bool { _, known := r.edits[c]; return known })
+func (r *Repository) Edits(ctx context.Context, changes ...git.Change) ([][]git.Edit, error) {
+	unknown := slices.DeleteFunc(slices.Clone(changes), func(c git.Change) bool { _, known := r.edits[c]; return known })
 	found, err := r.diffTrees(ctx, unknown, nil, "--no-renames")
 	if err != nil {
 		return nil, err
@@ -22,7 +22,7 @@ func (r *Repository) Edits(ctx context.Context, changes ...backport.Change) ([][
 	for i, change := range unknown {
 		r.edits[change] = found[i]
 	}
-	edits := make([][]backport.Edit, len(changes))
+	edits := make([][]git.Edit, len(changes))
 	for i, change := range changes {
 		edits[i] = r.edits[change]
 	}
@@ -30,9 +30,9 @@ func (r *Repository) Edits(ctx context.Context, changes ...backport.Change) ([][
 }
 
 // Renames implements [backport.Git]. Git downloads the files that it compares in one batch.
-func (r *Repository) Renames(ctx context.Context, change backport.Change) ([]backport.Edit, error) {
+func (r *Repository) Renames(ctx context.Context, change git.Change) ([]git.Edit, error) {
 	if _, known := r.renames[change]; !known {
-		found, err := r.diffTrees(ctx, []backport.Change{change}, []backport.Repo{change.Repo}, "--find-renames", "--diff-filter=R")
+		found, err := r.diffTrees(ctx, []git.Change{change}, []git.Repo{change.Repo}, "--find-renames", "--diff-filter=R")
 		if err != nil {
 			return nil, err
 		}
@@ -41,7 +41,7 @@ func (r *Repository) Renames(ctx context.Context, change backport.Change) ([]bac
 	return r.renames[change], nil
 }
 
-func (r *Repository) diffTrees(ctx context.Context, changes []backport.Change, promisors []backport.Repo, flags ...string) ([][]backport.Edit, error) {
+func (r *Repository) diffTrees(ctx context.Context, changes []git.Change, promisors []git.Repo, flags ...string) ([][]git.Edit, error) {
 	if len(changes) == 0 {
 		return nil, nil
 	}
@@ -50,7 +50,7 @@ func (r *Repository) diffTrees(ctx context.Context, changes []backport.Change, p
 		fmt.Fprintf(&pairs, "%s %s\n", change.Old, change.New)
 	}
 	args := append([]string{"diff-tree", "--stdin", "-r", "-z", "--raw", "--ignore-submodules=none"}, flags...)
-	edits := make([][]backport.Edit, len(changes))
+	edits := make([][]git.Edit, len(changes))
 	return edits, r.stream(ctx, call{args: args, stdin: pairs.String(), promisors: promisors}, func(out *bufio.Reader) error {
 		for i, change := range changes {
 			// Git repeats each pair before its edits, and passes over one that it cannot read.
@@ -66,7 +66,7 @@ func (r *Repository) diffTrees(ctx context.Context, changes []backport.Change, p
 	})
 }
 
-func readEdits(out *bufio.Reader, change backport.Change) (edits []backport.Edit, err error) {
+func readEdits(out *bufio.Reader, change git.Change) (edits []git.Edit, err error) {
 	next := func() string {
 		field, readErr := out.ReadString(0)
 		err = errors.Join(err, readErr)
@@ -80,7 +80,7 @@ func readEdits(out *bufio.Reader, change backport.Change) (edits []backport.Edit
 		if len(fields) != 5 {
 			return nil, io.ErrUnexpectedEOF
 		}
-		edit := backport.Edit{Change: change, OldPath: next(), Old: entryOf(fields[0], fields[2]), New: entryOf(fields[1], fields[3])}
+		edit := git.Edit{Change: change, OldPath: next(), Old: entryOf(fields[0], fields[2]), New: entryOf(fields[1], fields[3])}
 		if edit.Path = edit.OldPath; fields[4][0] == 'R' {
 			edit.Path = next()
 		}
@@ -88,9 +88,9 @@ func readEdits(out *bufio.Reader, change backport.Change) (edits []backport.Edit
 	}
 }
 
-func entryOf(mode, hash string) backport.Entry {
+func entryOf(mode, hash string) git.Entry {
 	if mode == modeAbsent {
-		return backport.Entry{}
+		return git.Entry{}
 	}
-	return backport.Entry{Mode: mode, Hash: backport.Hash(hash)}
+	return git.Entry{Mode: mode, Hash: git.Hash(hash)}
 }

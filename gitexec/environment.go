@@ -9,8 +9,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/org/backport-action/backport"
 	"github.com/org/backport-action/internal/environ"
+	"github.com/org/backport-action/internal/git"
 )
 
 // A setting is one line of git configuration. All of it travels in the environment, so the token
@@ -104,11 +104,11 @@ func (r *Repository) environment(c call) []string {
 	return append(env, fmt.Sprintf("GIT_CONFIG_COUNT=%d", len(settings)))
 }
 
-func (r *Repository) url(repo backport.Repo) string {
+func (r *Repository) url(repo git.Repo) string {
 	return r.options.ServerURL + "/" + repo.String() + ".git"
 }
 
-func (r *Repository) remoteName(repo backport.Repo) string {
+func (r *Repository) remoteName(repo git.Repo) string {
 	if !slices.Contains(r.remotes, repo) {
 		r.remotes = append(r.remotes, repo)
 	}

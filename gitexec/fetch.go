@@ -7,18 +7,19 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/org/backport-action/backport"
+	"github.com/org/backport-action/internal/fault"
+	"github.com/org/backport-action/internal/git"
 )
 
 var hashPattern = regexp.MustCompile(`^[0-9a-f]{40}$`)
 
 // Fetch implements [backport.Git].
-func (r *Repository) Fetch(ctx context.Context, repo backport.Repo, depth int, tips ...backport.Hash) error {
-	var wanted []backport.Hash
+func (r *Repository) Fetch(ctx context.Context, repo git.Repo, depth int, tips ...git.Hash) error {
+	var wanted []git.Hash
 	var refspecs strings.Builder
 	for _, tip := range tips {
 		if !hashPattern.MatchString(string(tip)) {
-			return &backport.Fault{Cause: backport.CauseNotFound, Detail: fmt.Sprintf("commit %q", tip)}
+			return &fault.Fault{Cause: fault.NotFound, Detail: fmt.Sprintf("commit %q", tip)}
 		}
 		if !slices.Contains(wanted, tip) && !r.hasAncestors(tip, depth) {
 			wanted = append(wanted, tip)
@@ -35,10 +36,10 @@ func (r *Repository) Fetch(ctx context.Context, repo backport.Repo, depth int, t
 	return r.readCommits(ctx, wanted)
 }
 
-func (r *Repository) hasAncestors(tip backport.Hash, depth int) bool {
-	seen := map[backport.Hash]bool{tip: true}
-	for generation := []backport.Hash{tip}; depth > 0 && len(generation) > 0; depth-- {
-		var parents []backport.Hash
+func (r *Repository) hasAncestors(tip git.Hash, depth int) bool {
+	seen := map[git.Hash]bool{tip: true}
+	for generation := []git.Hash{tip}; depth > 0 && len(generation) > 0; depth-- {
+		var parents []git.Hash
 		for _, hash := range generation {
 			commit, ok := r.commits[hash]
 			if !ok {
@@ -56,8 +57,8 @@ func (r *Repository) hasAncestors(tip backport.Hash, depth int) bool {
 }
 
 // fetchFiles downloads, in one request, those of the entries that are not here yet.
-func (r *Repository) fetchFiles(ctx context.Context, repo backport.Repo, entries []backport.Entry) error {
-	var hashes []backport.Hash
+func (r *Repository) fetchFiles(ctx context.Context, repo git.Repo, entries []git.Entry) error {
+	var hashes []git.Hash
 	for _, entry := range entries {
 		if hasContent(entry) {
 			hashes = append(hashes, entry.Hash)
@@ -71,10 +72,10 @@ func (r *Repository) fetchFiles(ctx context.Context, repo backport.Repo, entries
 	if err != nil {
 		return err
 	}
-	var absent []backport.Hash
+	var absent []git.Hash
 	for line := range strings.Lines(out) {
 		if hash, ok := strings.CutSuffix(line, " missing\n"); ok {
-			absent = append(absent, backport.Hash(hash))
+			absent = append(absent, git.Hash(hash))
 		}
 	}
 	if len(absent) == 0 {
@@ -83,15 +84,15 @@ func (r *Repository) fetchFiles(ctx context.Context, repo backport.Repo, entries
 	return r.fetch(ctx, repo, lines(absent), []setting{{"fetch.negotiationAlgorithm", "noop"}})
 }
 
-func (r *Repository) fetch(ctx context.Context, repo backport.Repo, wants string, config []setting, flags ...string) error {
+func (r *Repository) fetch(ctx context.Context, repo git.Repo, wants string, config []setting, flags ...string) error {
 	args := append([]string{"fetch", "--quiet", "--no-tags", "--no-write-fetch-head", "--filter=blob:none", "--stdin"}, flags...)
-	_, err := r.output(ctx, call{args: append(args, r.remoteName(repo)), stdin: wants, promisors: []backport.Repo{repo}, config: config})
+	_, err := r.output(ctx, call{args: append(args, r.remoteName(repo)), stdin: wants, promisors: []git.Repo{repo}, config: config})
 	return err
 }
 
 // Prefetch implements [backport.Git]. Where a target has the version that a change started from, no
 // merge is needed, and only the new version is downloaded.
-func (r *Repository) Prefetch(ctx context.Context, changes []backport.Change, onto ...backport.Tree) error {
+func (r *Repository) Prefetch(ctx context.Context, changes []git.Change, onto ...git.Tree) error {
 	edits, err := r.Edits(ctx, changes...)
 	if err != nil {
 		return err
@@ -101,7 +102,7 @@ func (r *Repository) Prefetch(ctx context.Context, changes []backport.Change, on
 	for _, edit := range all {
 		paths[edit.Path] = true
 	}
-	needed := map[backport.Repo][]backport.Entry{}
+	needed := map[git.Repo][]git.Entry{}
 	for i, tree := range onto {
 		if slices.Contains(onto[:i], tree) {
 			continue
@@ -130,7 +131,7 @@ func (r *Repository) Prefetch(ctx context.Context, changes []backport.Change, on
 	return r.fetchFilesOf(ctx, needed)
 }
 
-func (r *Repository) fetchFilesOf(ctx context.Context, needed map[backport.Repo][]backport.Entry) error {
+func (r *Repository) fetchFilesOf(ctx context.Context, needed map[git.Repo][]git.Entry) error {
 	for repo, entries := range needed {
 		if err := r.fetchFiles(ctx, repo, entries); err != nil {
 			return err
@@ -139,7 +140,7 @@ func (r *Repository) fetchFilesOf(ctx context.Context, needed map[backport.Repo]
 	return nil
 }
 
-func lines(hashes []backport.Hash) string {
+func lines(hashes []git.Hash) string {
 	var text strings.Builder
 	for _, hash := range hashes {
 		text.WriteString(string(hash) + "\n")

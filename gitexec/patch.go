@@ -13,23 +13,23 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/org/backport-action/backport"
+	"github.com/org/backport-action/internal/git"
 )
 
 var hunkHeader = regexp.MustCompile(`^@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@`)
 
 // Hunks implements [backport.Git].
-func (r *Repository) Hunks(ctx context.Context, edits []backport.Edit) ([][]backport.Hunk, error) {
-	hunks := make([][]backport.Hunk, len(edits))
+func (r *Repository) Hunks(ctx context.Context, edits []git.Edit) ([][]git.Hunk, error) {
+	hunks := make([][]git.Hunk, len(edits))
 	return hunks, r.diffFiles(ctx, edits, func(i int, line []byte) {
 		if m := hunkHeader.FindSubmatch(line); m != nil {
-			hunks[i] = append(hunks[i], backport.Hunk{Old: parseLines(m[1], m[2]), New: parseLines(m[3], m[4])})
+			hunks[i] = append(hunks[i], git.Hunk{Old: parseLines(m[1], m[2]), New: parseLines(m[3], m[4])})
 		}
 	})
 }
 
 // parseLines reads "12,3", which counts from 1, and where a count of 0 means "after line 12".
-func parseLines(first, count []byte) backport.Lines {
+func parseLines(first, count []byte) git.Lines {
 	start, _ := strconv.Atoi(string(first))
 	length, err := strconv.Atoi(string(count))
 	if err != nil {
@@ -38,13 +38,13 @@ func parseLines(first, count []byte) backport.Lines {
 	if length > 0 {
 		start--
 	}
-	return backport.Lines{Start: start, End: start + length}
+	return git.Lines{Start: start, End: start + length}
 }
 
 var addedMarker = regexp.MustCompile(`^\+(<{7,} ` + targetRef + `|>{7,} ` + sourceRef + `)\b`)
 
 // AddsMarkers implements [backport.Git].
-func (r *Repository) AddsMarkers(ctx context.Context, change backport.Change) (bool, error) {
+func (r *Repository) AddsMarkers(ctx context.Context, change git.Change) (bool, error) {
 	edits, err := r.Edits(ctx, change)
 	if err != nil {
 		return false, err
@@ -55,8 +55,8 @@ func (r *Repository) AddsMarkers(ctx context.Context, change backport.Change) (b
 }
 
 // PatchIDs implements [backport.Git]. Unlike git patch-id, it leaves out the context, which a clean pick may change.
-func (r *Repository) PatchIDs(ctx context.Context, changes ...backport.Change) ([]string, error) {
-	unknown := slices.DeleteFunc(slices.Clone(changes), func(c backport.Change) bool { return r.patchIDs[c] != "" })
+func (r *Repository) PatchIDs(ctx context.Context, changes ...git.Change) ([]string, error) {
+	unknown := slices.DeleteFunc(slices.Clone(changes), func(c git.Change) bool { return r.patchIDs[c] != "" })
 	edits, err := r.Edits(ctx, unknown...)
 	if err != nil {
 		return nil, err
@@ -94,14 +94,14 @@ func (r *Repository) PatchIDs(ctx context.Context, changes ...backport.Change) (
 
 // diffFiles visits the hunks of each edit, line by line and without context. It lines the versions up
 // in two trees, named by their index, so that one download and one process serve any number of them.
-func (r *Repository) diffFiles(ctx context.Context, edits []backport.Edit, visit func(edit int, line []byte)) error {
-	needed := map[backport.Repo][]backport.Entry{}
-	sides := [2]map[string]backport.Entry{{}, {}}
+func (r *Repository) diffFiles(ctx context.Context, edits []git.Edit, visit func(edit int, line []byte)) error {
+	needed := map[git.Repo][]git.Entry{}
+	sides := [2]map[string]git.Entry{{}, {}}
 	for i, edit := range edits {
-		for side, entry := range []backport.Entry{edit.Old, edit.New} {
+		for side, entry := range []git.Entry{edit.Old, edit.New} {
 			if hasContent(entry) && edit.Old.Hash != edit.New.Hash {
 				needed[edit.Change.Repo] = append(needed[edit.Change.Repo], entry)
-				sides[side][fmt.Sprintf("%09d", i)] = backport.Entry{Mode: modeFile, Hash: entry.Hash}
+				sides[side][fmt.Sprintf("%09d", i)] = git.Entry{Mode: modeFile, Hash: entry.Hash}
 			}
 		}
 	}

@@ -10,7 +10,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/org/backport-action/backport"
+	"github.com/org/backport-action/internal/fault"
+	"github.com/org/backport-action/internal/git"
 )
 
 // Git labels conflict markers with the names that it was given for the two sides.
@@ -20,39 +21,39 @@ const (
 )
 
 // Pick implements [backport.Git].
-func (r *Repository) Pick(ctx context.Context, change backport.Change, onto backport.Tree, rules backport.Rules) (backport.Pick, error) {
+func (r *Repository) Pick(ctx context.Context, change git.Change, onto git.Tree, rules git.Rules) (git.Pick, error) {
 	edits, err := r.Edits(ctx, change)
 	if err != nil || change.Old == change.New {
-		return backport.Pick{Tree: onto}, err
+		return git.Pick{Tree: onto}, err
 	}
 	out, err := r.merge(ctx, change, onto)
-	if backport.CauseOf(err) == backport.CauseNotFound && change.Repo != onto.Repo {
+	if fault.CauseOf(err) == fault.NotFound && change.Repo != onto.Repo {
 		if err = r.fetchSourceSide(ctx, change, onto); err == nil {
 			out, err = r.merge(ctx, change, onto)
 		}
 	}
 	if err != nil {
-		return backport.Pick{}, err
+		return git.Pick{}, err
 	}
 
-	pick := backport.Pick{Tree: backport.Tree{Repo: onto.Repo, Hash: out.tree}}
+	pick := git.Pick{Tree: git.Tree{Repo: onto.Repo, Hash: out.tree}}
 	replacements, err := r.settle(ctx, out.conflicts, change, onto, rules)
 	if err != nil {
-		return backport.Pick{}, err
+		return git.Pick{}, err
 	}
 	for _, c := range out.conflicts {
 		if _, settled := replacements[c.path]; settled {
-			pick.Settled = append(pick.Settled, backport.SettledFile{Path: c.path, Keep: rules.For(c.path)})
-		} else if !slices.ContainsFunc(pick.Conflicts, func(f backport.ConflictedFile) bool { return f.Path == c.name() }) {
-			pick.Conflicts = append(pick.Conflicts, backport.ConflictedFile{Path: c.name(), Kind: c.kind(), Origins: c.origins(edits[0])})
+			pick.Settled = append(pick.Settled, git.SettledFile{Path: c.path, Keep: rules.For(c.path)})
+		} else if !slices.ContainsFunc(pick.Conflicts, func(f git.ConflictedFile) bool { return f.Path == c.name() }) {
+			pick.Conflicts = append(pick.Conflicts, git.ConflictedFile{Path: c.name(), Kind: c.kind(), Origins: c.origins(edits[0])})
 		}
 	}
 	if len(replacements) > 0 {
 		if pick.Tree.Hash, err = r.editTree(ctx, out.tree, replacements); err != nil {
-			return backport.Pick{}, err
+			return git.Pick{}, err
 		}
 	}
-	if !slices.ContainsFunc(edits[0], func(e backport.Edit) bool { return isAttributes(e.Path) }) {
+	if !slices.ContainsFunc(edits[0], func(e git.Edit) bool { return isAttributes(e.Path) }) {
 		r.attributes[pick.Tree.Hash] = r.attributes[onto.Hash]
 	}
 	return pick, nil
@@ -60,7 +61,7 @@ func (r *Repository) Pick(ctx context.Context, change backport.Change, onto back
 
 // merge does what git cherry-pick does: it merges the target with the change's new tree, taking its
 // old tree as their base. Git 2.39 cannot be told the base, so three throwaway commits say it.
-func (r *Repository) merge(ctx context.Context, change backport.Change, onto backport.Tree) (mergeOutput, error) {
+func (r *Repository) merge(ctx context.Context, change git.Change, onto git.Tree) (mergeOutput, error) {
 	workTree, err := r.workTreeFor(ctx, onto)
 	if err != nil {
 		return mergeOutput{}, err
@@ -70,7 +71,7 @@ func (r *Repository) merge(ctx context.Context, change backport.Change, onto bac
 	}
 	text, err := r.output(ctx, call{
 		args:      []string{"merge-tree", "--write-tree", "-z", targetRef, sourceRef},
-		promisors: slices.Compact([]backport.Repo{onto.Repo, change.Repo}), // for finding renames
+		promisors: slices.Compact([]git.Repo{onto.Repo, change.Repo}), // for finding renames
 		workTree:  workTree,
 	})
 	exit, failed := errors.AsType[*exitError](err)
@@ -86,11 +87,11 @@ func (r *Repository) merge(ctx context.Context, change backport.Change, onto bac
 
 // writeSides points the two refs at throwaway commits with a common parent. A search makes hundreds
 // of picks, so one process writes all three, which takes knowing the parent's hash beforehand.
-func (r *Repository) writeSides(ctx context.Context, change backport.Change, onto backport.Tree) error {
+func (r *Repository) writeSides(ctx context.Context, change git.Change, onto git.Tree) error {
 	const nobody = "author Nobody <nobody> 1 +0000\ncommitter Nobody <nobody> 1 +0000\n\n"
 	base := fmt.Sprintf("tree %s\n%s", change.Old, nobody)
 	parent := sha1.Sum(fmt.Appendf(nil, "commit %d\x00%s", len(base), base))
-	side := func(tree backport.Hash) string { return fmt.Sprintf("tree %s\nparent %x\n%s", tree, parent, nobody) }
+	side := func(tree git.Hash) string { return fmt.Sprintf("tree %s\nparent %x\n%s", tree, parent, nobody) }
 	args := []string{"hash-object", "-t", "commit", "-w", "--no-filters"}
 	for i, commit := range []string{side(onto.Hash), side(change.New), base} {
 		name := filepath.Join(r.dir, fmt.Sprint("commit-", i))
@@ -111,17 +112,17 @@ func (r *Repository) writeSides(ctx context.Context, change backport.Change, ont
 
 // fetchSourceSide helps a merge across repositories. Git asks each remote for all that it misses, and
 // fails if that is spread over both; afterwards it can only miss files of the target.
-func (r *Repository) fetchSourceSide(ctx context.Context, change backport.Change, onto backport.Tree) error {
-	edits, err := r.Edits(ctx, change, backport.Change{Repo: change.Repo, Old: change.Old, New: onto.Hash})
+func (r *Repository) fetchSourceSide(ctx context.Context, change git.Change, onto git.Tree) error {
+	edits, err := r.Edits(ctx, change, git.Change{Repo: change.Repo, Old: change.Old, New: onto.Hash})
 	if err != nil {
 		return err
 	}
-	var entries []backport.Entry
+	var entries []git.Entry
 	for _, edit := range edits[0] {
 		entries = append(entries, edit.Old, edit.New)
 	}
 	for _, edit := range edits[1] {
-		if edit.New == (backport.Entry{}) { // the target may have renamed it
+		if edit.New == (git.Entry{}) { // the target may have renamed it
 			entries = append(entries, edit.Old)
 		}
 	}

@@ -11,14 +11,15 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/org/backport-action/backport"
+	"github.com/org/backport-action/internal/fault"
+	"github.com/org/backport-action/internal/git"
 	"github.com/org/backport-action/internal/retry"
 )
 
 // Push implements [backport.Git]. Repeating it is safe: a branch that is already where it should be counts as pushed.
-func (r *Repository) Push(ctx context.Context, repo backport.Repo, updates []backport.Update) []error {
+func (r *Repository) Push(ctx context.Context, repo git.Repo, updates []git.Update) []error {
 	// Only a branch that is being moved can go back to commits that were fetched.
-	if slices.ContainsFunc(updates, func(u backport.Update) bool { return u.From != "" }) {
+	if slices.ContainsFunc(updates, func(u git.Update) bool { return u.From != "" }) {
 		if err := r.joinHistory(); err != nil {
 			return slices.Repeat([]error{err}, len(updates))
 		}
@@ -35,7 +36,7 @@ func (r *Repository) Push(ctx context.Context, repo backport.Repo, updates []bac
 			how++
 			rejections, err = r.push(ctx, repo, updates, how)
 		}
-		if err == nil && len(updates) == 1 && backport.CauseOf(rejections[0]) == backport.CauseUnavailable {
+		if err == nil && len(updates) == 1 && fault.CauseOf(rejections[0]) == fault.Unavailable {
 			return retry.After(0, rejections[0])
 		}
 		return classify(err, attempts)
@@ -45,9 +46,9 @@ func (r *Repository) Push(ctx context.Context, repo backport.Repo, updates []bac
 		switch {
 		case err != nil:
 			outcomes[i] = err
-		case len(updates) > 1 && rejections[i] != nil && backport.CauseOf(rejections[i]) != backport.CauseStale:
+		case len(updates) > 1 && rejections[i] != nil && fault.CauseOf(rejections[i]) != fault.Stale:
 			// A hook refuses the whole push over one branch.
-			outcomes[i] = r.Push(ctx, repo, []backport.Update{update})[0]
+			outcomes[i] = r.Push(ctx, repo, []git.Update{update})[0]
 		default:
 			outcomes[i] = rejections[i]
 		}
@@ -82,7 +83,7 @@ func negotiationFailed(err error) bool {
 }
 
 // push returns why each update was rejected, or an error if the push as a whole failed.
-func (r *Repository) push(ctx context.Context, repo backport.Repo, updates []backport.Update, how effort) ([]error, error) {
+func (r *Repository) push(ctx context.Context, repo git.Repo, updates []git.Update, how effort) ([]error, error) {
 	c := call{args: []string{"push", "--porcelain", "--no-thin", "--no-verify", r.url(repo)}}
 	if how >= negotiatedPush {
 		c.config = []setting{{"push.negotiate", "true"}}
@@ -134,30 +135,30 @@ var (
 	// The first match counts.
 	rejectionCauses = []struct {
 		pattern *regexp.Regexp
-		cause   backport.Cause
+		cause   fault.Cause
 	}{
-		{regexp.MustCompile(`(?i)^\[remote failure\]|unable to determine if workflow|internal server error|fatal error in commit_refs|unpack(er)? error`), backport.CauseUnavailable},
-		{regexp.MustCompile("(?i)without `?workflows?`? (permission|scope)"), backport.CauseWorkflowFiles},
-		{regexp.MustCompile(`(?i)GH006|GH013|rule violation|protected branch|creations being restricted`), backport.CauseBranchRule},
-		{regexp.MustCompile(`(?i)exists; cannot create|refname conflict`), backport.CauseRefused},
-		{regexp.MustCompile(`(?i)^\[rejected\]|cannot lock ref|failed to update ref|reference already exists|incorrect old value`), backport.CauseStale},
+		{regexp.MustCompile(`(?i)^\[remote failure\]|unable to determine if workflow|internal server error|fatal error in commit_refs|unpack(er)? error`), fault.Unavailable},
+		{regexp.MustCompile("(?i)without `?workflows?`? (permission|scope)"), fault.WorkflowFiles},
+		{regexp.MustCompile(`(?i)GH006|GH013|rule violation|protected branch|creations being restricted`), fault.BranchRule},
+		{regexp.MustCompile(`(?i)exists; cannot create|refname conflict`), fault.Refused},
+		{regexp.MustCompile(`(?i)^\[rejected\]|cannot lock ref|failed to update ref|reference already exists|incorrect old value`), fault.Stale},
 	}
 )
 
-func rejection(summary, stderr string) *backport.Fault {
+func rejection(summary, stderr string) *fault.Fault {
 	words := []string{summary}
 	if !strings.HasPrefix(summary, "[rejected]") { // that is git's own word, and the remote's are about other branches
 		for _, m := range remoteLine.FindAllStringSubmatch(stderr, -1) {
 			words = append(words, m[1])
 		}
 	}
-	fault := &backport.Fault{Detail: oneLine(strings.Join(words, " "))}
+	failure := &fault.Fault{Detail: oneLine(strings.Join(words, " "))}
 	for _, known := range rejectionCauses {
-		if known.pattern.MatchString(fault.Detail) {
-			fault.Cause = known.cause
+		if known.pattern.MatchString(failure.Detail) {
+			failure.Cause = known.cause
 			break
 		}
 	}
-	fault.Cause = cmp.Or(fault.Cause, backport.CauseRefused)
-	return fault
+	failure.Cause = cmp.Or(failure.Cause, fault.Refused)
+	return failure
 }

@@ -12,8 +12,8 @@ import (
 	"path/filepath"
 	"time"
 
-	"github.com/org/backport-action/backport"
 	"github.com/org/backport-action/internal/environ"
+	"github.com/org/backport-action/internal/git"
 	"github.com/org/backport-action/internal/retry"
 )
 
@@ -42,15 +42,13 @@ type Repository struct {
 	failed  error
 	config  []setting
 
-	remotes    []backport.Repo
-	commits    map[backport.Hash]backport.Commit
-	edits      map[backport.Change][]backport.Edit
-	renames    map[backport.Change][]backport.Edit
-	patchIDs   map[backport.Change]string
-	attributes map[backport.Hash]attributeFiles // by tree
+	remotes    []git.Repo
+	commits    map[git.Hash]git.Commit
+	edits      map[git.Change][]git.Edit
+	renames    map[git.Change][]git.Edit
+	patchIDs   map[git.Change]string
+	attributes map[git.Hash]attributeFiles // by tree
 }
-
-var _ backport.Git = (*Repository)(nil)
 
 // New returns a Repository, which the caller must close.
 func New(options Options) *Repository {
@@ -62,11 +60,11 @@ func New(options Options) *Repository {
 	}
 	return &Repository{
 		options:    options,
-		commits:    map[backport.Hash]backport.Commit{},
-		edits:      map[backport.Change][]backport.Edit{},
-		renames:    map[backport.Change][]backport.Edit{},
-		patchIDs:   map[backport.Change]string{},
-		attributes: map[backport.Hash]attributeFiles{},
+		commits:    map[git.Hash]git.Commit{},
+		edits:      map[git.Change][]git.Edit{},
+		renames:    map[git.Change][]git.Edit{},
+		patchIDs:   map[git.Change]string{},
+		attributes: map[git.Hash]attributeFiles{},
 	}
 }
 

@@ -8,35 +8,35 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/org/backport-action/backport"
+	"github.com/org/backport-action/internal/git"
 )
 
 // settle returns the new entry for each conflict that a rule settles. One that cannot apply settles nothing.
-func (r *Repository) settle(ctx context.Context, conflicts []*conflict, change backport.Change, onto backport.Tree, rules backport.Rules) (map[string]backport.Entry, error) {
-	replacements := map[string]backport.Entry{}
+func (r *Repository) settle(ctx context.Context, conflicts []*conflict, change git.Change, onto git.Tree, rules git.Rules) (map[string]git.Entry, error) {
+	replacements := map[string]git.Entry{}
 	for _, c := range conflicts {
 		keep := rules.For(c.path)
 		if keep == "" || !c.hasTwoSides() {
 			continue
 		}
 		side, tree := c.target, onto.Hash
-		if keep == backport.KeepSource {
+		if keep == git.KeepSource {
 			side, tree = c.source, change.New
 		}
 		var err error
 		switch {
 		case c.is("rename/rename"):
 			// Its three paths must go the same way, or the file would be lost or doubled.
-			if keep == backport.KeepBoth || slices.ContainsFunc(c.related, func(path string) bool { return rules.For(path) != keep }) {
+			if keep == git.KeepBoth || slices.ContainsFunc(c.related, func(path string) bool { return rules.For(path) != keep }) {
 				continue
 			}
 			replacements[c.path], err = r.entryAt(ctx, tree, c.path)
 		case isRegular(c.target) && isRegular(c.source) && !c.is("binary"):
-			var merged backport.Entry
+			var merged git.Entry
 			if merged, err = r.mergeFile(ctx, c, onto.Repo, keep); merged.Hash != "" {
 				replacements[c.path] = merged
 			}
-		case keep != backport.KeepBoth:
+		case keep != git.KeepBoth:
 			replacements[c.path] = side
 		}
 		if err != nil {
@@ -55,30 +55,30 @@ func (c *conflict) hasTwoSides() bool {
 	})
 }
 
-var mergeFileFlags = map[backport.Keep]string{backport.KeepBoth: "--union", backport.KeepTarget: "--ours", backport.KeepSource: "--theirs"}
+var mergeFileFlags = map[git.Keep]string{git.KeepBoth: "--union", git.KeepTarget: "--ours", git.KeepSource: "--theirs"}
 
 // mergeFile settles the conflicting hunks and merges the rest. It returns the zero Entry if git cannot.
-func (r *Repository) mergeFile(ctx context.Context, c *conflict, repo backport.Repo, keep backport.Keep) (backport.Entry, error) {
+func (r *Repository) mergeFile(ctx context.Context, c *conflict, repo git.Repo, keep git.Keep) (git.Entry, error) {
 	contents, err := r.readFiles(ctx, repo, c.target, c.base, c.source)
 	if err != nil {
-		return backport.Entry{}, err
+		return git.Entry{}, err
 	}
 	args := []string{"merge-file", "--stdout", mergeFileFlags[keep]}
-	for i, entry := range []backport.Entry{c.target, c.base, c.source} {
+	for i, entry := range []git.Entry{c.target, c.base, c.source} {
 		name := filepath.Join(r.dir, []string{"target", "base", "source"}[i])
 		if err := os.WriteFile(name, contents[entry.Hash], 0o600); err != nil {
-			return backport.Entry{}, err
+			return git.Entry{}, err
 		}
 		args = append(args, name)
 	}
 	merged, err := r.output(ctx, call{args: args})
 	if _, refused := errors.AsType[*exitError](err); refused {
-		return backport.Entry{}, nil
+		return git.Entry{}, nil
 	} else if err != nil {
-		return backport.Entry{}, err
+		return git.Entry{}, err
 	}
-	entry := backport.Entry{Mode: c.target.Mode}
-	if c.base.Mode == c.target.Mode || c.base.Mode == "" && keep == backport.KeepSource {
+	entry := git.Entry{Mode: c.target.Mode}
+	if c.base.Mode == c.target.Mode || c.base.Mode == "" && keep == git.KeepSource {
 		entry.Mode = c.source.Mode
 	}
 	entry.Hash, err = r.writeObject(ctx, "blob", merged)

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/org/backport-action/backport"
+	"github.com/org/backport-action/internal/git"
 )
 
 // joinHistory removes the cuts in history whose other side another fetch has brought. Git keeps them,
@@ -21,10 +21,10 @@ func (r *Repository) joinHistory() error {
 	} else if err != nil {
 		return err
 	}
-	absent := func(hash backport.Hash) bool { return r.commits[hash].Hash == "" }
-	var cuts []backport.Hash
+	absent := func(hash git.Hash) bool { return r.commits[hash].Hash == "" }
+	var cuts []git.Hash
 	for field := range strings.FieldsSeq(string(data)) {
-		if hash := backport.Hash(field); absent(hash) || slices.ContainsFunc(r.commits[hash].Parents, absent) {
+		if hash := git.Hash(field); absent(hash) || slices.ContainsFunc(r.commits[hash].Parents, absent) {
 			cuts = append(cuts, hash)
 		}
 	}

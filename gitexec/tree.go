@@ -7,7 +7,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/org/backport-action/backport"
+	"github.com/org/backport-action/internal/git"
 )
 
 const (
@@ -18,15 +18,15 @@ const (
 	modeAbsent     = "000000"
 )
 
-func isRegular(e backport.Entry) bool { return e.Mode == modeFile || e.Mode == modeExecutable }
+func isRegular(e git.Entry) bool { return e.Mode == modeFile || e.Mode == modeExecutable }
 
-func hasContent(e backport.Entry) bool {
+func hasContent(e git.Entry) bool {
 	return e.Hash != "" && e.Mode != modeSubmodule && e.Mode != modeTree
 }
 
 // listTree returns the entries of git ls-tree, with those arguments, whose paths keep accepts.
-func (r *Repository) listTree(ctx context.Context, keep func(path []byte) bool, args ...string) (map[string]backport.Entry, error) {
-	entries := map[string]backport.Entry{}
+func (r *Repository) listTree(ctx context.Context, keep func(path []byte) bool, args ...string) (map[string]git.Entry, error) {
+	entries := map[string]git.Entry{}
 	return entries, r.stream(ctx, call{args: append([]string{"ls-tree", "-z"}, args...)}, func(out *bufio.Reader) error {
 		records := bufio.NewScanner(out)
 		records.Split(func(data []byte, _ bool) (int, []byte, error) {
@@ -38,7 +38,7 @@ func (r *Repository) listTree(ctx context.Context, keep func(path []byte) bool, 
 		for records.Scan() {
 			if info, path, _ := bytes.Cut(records.Bytes(), []byte("\t")); keep == nil || keep(path) {
 				fields := strings.Fields(string(info))
-				entries[string(path)] = backport.Entry{Mode: fields[0], Hash: backport.Hash(fields[2])}
+				entries[string(path)] = git.Entry{Mode: fields[0], Hash: git.Hash(fields[2])}
 			}
 		}
 		return records.Err()
@@ -46,13 +46,13 @@ func (r *Repository) listTree(ctx context.Context, keep func(path []byte) bool, 
 }
 
 // entryAt returns the zero Entry if the tree has nothing at path.
-func (r *Repository) entryAt(ctx context.Context, tree backport.Hash, path string) (backport.Entry, error) {
+func (r *Repository) entryAt(ctx context.Context, tree git.Hash, path string) (git.Entry, error) {
 	entries, err := r.listTree(ctx, nil, string(tree), "--", path)
 	return entries[path], err
 }
 
 // ReadFile implements [backport.Git].
-func (r *Repository) ReadFile(ctx context.Context, tree backport.Tree, path string) ([]byte, error) {
+func (r *Repository) ReadFile(ctx context.Context, tree git.Tree, path string) ([]byte, error) {
 	entry, err := r.entryAt(ctx, tree.Hash, path)
 	if err != nil || !isRegular(entry) {
 		return nil, err
@@ -61,22 +61,22 @@ func (r *Repository) ReadFile(ctx context.Context, tree backport.Tree, path stri
 	return contents[entry.Hash], err
 }
 
-func (r *Repository) readFiles(ctx context.Context, repo backport.Repo, entries ...backport.Entry) (map[backport.Hash][]byte, error) {
+func (r *Repository) readFiles(ctx context.Context, repo git.Repo, entries ...git.Entry) (map[git.Hash][]byte, error) {
 	if err := r.fetchFiles(ctx, repo, entries); err != nil {
 		return nil, err
 	}
-	var hashes []backport.Hash
+	var hashes []git.Hash
 	for _, entry := range entries {
 		if hasContent(entry) {
 			hashes = append(hashes, entry.Hash)
 		}
 	}
-	contents := map[backport.Hash][]byte{}
-	return contents, r.readObjects(ctx, hashes, func(hash backport.Hash, content []byte) { contents[hash] = content })
+	contents := map[git.Hash][]byte{}
+	return contents, r.readObjects(ctx, hashes, func(hash git.Hash, content []byte) { contents[hash] = content })
 }
 
 // writeTree stores one level of a tree. Its files need not have been downloaded.
-func (r *Repository) writeTree(ctx context.Context, entries map[string]backport.Entry) (backport.Hash, error) {
+func (r *Repository) writeTree(ctx context.Context, entries map[string]git.Entry) (git.Hash, error) {
 	var list strings.Builder
 	for name, entry := range entries {
 		kind := "blob"
@@ -92,22 +92,22 @@ func (r *Repository) writeTree(ctx context.Context, entries map[string]backport.
 }
 
 // emptyTree is known to every repository.
-const emptyTree backport.Hash = "4b825dc642cb6eb9a060e54bf8d69288fbee4904"
+const emptyTree git.Hash = "4b825dc642cb6eb9a060e54bf8d69288fbee4904"
 
 // editTree returns tree with files replaced. The zero Entry deletes one.
-func (r *Repository) editTree(ctx context.Context, tree backport.Hash, files map[string]backport.Entry) (backport.Hash, error) {
+func (r *Repository) editTree(ctx context.Context, tree git.Hash, files map[string]git.Entry) (git.Hash, error) {
 	entries, err := r.listTree(ctx, nil, string(tree))
 	if err != nil {
 		return "", err
 	}
-	below := map[string]map[string]backport.Entry{}
+	below := map[string]map[string]git.Entry{}
 	for path, entry := range files {
 		switch dir, rest, nested := strings.Cut(path, "/"); {
 		case nested && below[dir] == nil:
-			below[dir] = map[string]backport.Entry{rest: entry}
+			below[dir] = map[string]git.Entry{rest: entry}
 		case nested:
 			below[dir][rest] = entry
-		case entry == backport.Entry{}:
+		case entry == git.Entry{}:
 			delete(entries, path)
 		default:
 			entries[path] = entry
@@ -122,7 +122,7 @@ func (r *Repository) editTree(ctx context.Context, tree backport.Hash, files map
 			return "", err
 		}
 		if subtree != emptyTree {
-			entries[dir] = backport.Entry{Mode: modeTree, Hash: subtree}
+			entries[dir] = git.Entry{Mode: modeTree, Hash: subtree}
 		} else if entries[dir].Mode == modeTree {
 			delete(entries, dir)
 		}

@@ -4,11 +4,11 @@ import "context"
 
 // OriginURL returns the URL of the remote "origin" in the user's clone at dir. It changes nothing there.
 func OriginURL(ctx context.Context, dir string, env []string) (string, error) {
-	git, err := findGit(ctx, env)
+	program, err := findGit(ctx, env)
 	if err != nil {
 		return "", err
 	}
-	return capture(ctx, git, dir, env, "config", "--get", "remote.origin.url")
+	return capture(ctx, program, dir, env, "config", "--get", "remote.origin.url")
 }
 
 // GHToken returns the token that the GitHub CLI holds for a host.

@@ -7,7 +7,8 @@ import (
 
 	"github.com/google/go-github/v62/github"
 
-	"github.com/org/backport-action/backport"
+	"github.com/org/backport-action/internal/forge"
+	"github.com/org/backport-action/internal/git"
 )
 
 const enableAutoMerge = `mutation($input: EnablePullRequestAutoMergeInput!) { enablePullRequestAutoMerge(input: $input) { clientMutationId } }`
@@ -25,7 +26,7 @@ type autoMergeInput struct {
 	Headline      string `json:"commitHeadline,omitempty"`
 	Body          string `json:"commitBody,omitempty"`
 	// ExpectedHead keeps it from applying to commits that someone has pushed meanwhile.
-	ExpectedHead backport.Hash `json:"expectedHeadOid,omitempty"`
+	ExpectedHead git.Hash `json:"expectedHeadOid,omitempty"`
 }
 
 // graphQLErrors come with HTTP 200.
@@ -42,10 +43,10 @@ func (errs graphQLErrors) Error() string {
 }
 
 // EnableAutoMerge implements [backport.GitHub]. Only GraphQL has it.
-func (c *Client) EnableAutoMerge(ctx context.Context, pull backport.Pull, merge backport.AutoMerge) error {
+func (c *Client) EnableAutoMerge(ctx context.Context, pull forge.Pull, merge forge.AutoMerge) error {
 	body := autoMergeRequest{Query: enableAutoMerge}
 	body.Variables.Input = autoMergeInput{pull.NodeID, strings.ToUpper(string(merge.Method)), merge.Headline, merge.Body, pull.Head.Tip}
-	look := c.lookAtPull(ctx, pull, func(now backport.Pull) bool { return now.AutoMerge || now.Merged() })
+	look := c.lookAtPull(ctx, pull, func(now forge.Pull) bool { return now.AutoMerge || now.Merged() })
 	_, err := write(ctx, c, look, func(ctx context.Context, api *github.Client) (nothing, *github.Response, error) {
 		request, err := api.NewRequest(http.MethodPost, c.options.GraphQLURL, body)
 		if err != nil {

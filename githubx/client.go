@@ -14,7 +14,8 @@ import (
 
 	"github.com/google/go-github/v62/github"
 
-	"github.com/org/backport-action/backport"
+	"github.com/org/backport-action/internal/forge"
+	"github.com/org/backport-action/internal/git"
 	"github.com/org/backport-action/internal/retry"
 )
 
@@ -42,11 +43,9 @@ type Client struct {
 
 	mu        sync.Mutex
 	remaining int // API calls; negative while unknown
-	listings  map[backport.Hash]commitListing
-	pullsWith map[commitIn][]backport.Pull
+	listings  map[git.Hash]commitListing
+	pullsWith map[commitIn][]forge.Pull
 }
-
-var _ backport.GitHub = (*Client)(nil)
 
 // New returns a Client. It makes no request.
 func New(options Options) (*Client, error) {
@@ -74,8 +73,8 @@ func New(options Options) (*Client, error) {
 			CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 		},
 		remaining: -1,
-		listings:  map[backport.Hash]commitListing{},
-		pullsWith: map[commitIn][]backport.Pull{},
+		listings:  map[git.Hash]commitListing{},
+		pullsWith: map[commitIn][]forge.Pull{},
 	}, nil
 }
 

@@ -6,20 +6,18 @@ import (
 
 	"github.com/google/go-github/v62/github"
 
-	"github.com/org/backport-action/backport"
+	"github.com/org/backport-action/internal/fault"
+	"github.com/org/backport-action/internal/forge"
+	"github.com/org/backport-action/internal/git"
 )
 
 // A Comment is a comment on a pull request. A later one has a higher ID.
-type Comment struct {
-	ID     int64
-	Author backport.User
-	Body   string
-}
+type Comment = forge.Comment
 
 // Comments lists a pull request's comments, oldest first.
-func (c *Client) Comments(ctx context.Context, pull backport.Pull) ([]Comment, error) {
+func (c *Client) Comments(ctx context.Context, pull forge.Pull) ([]Comment, error) {
 	convert := func(comment *github.IssueComment) Comment {
-		return Comment{comment.GetID(), userOf(comment.User), comment.GetBody()}
+		return Comment{ID: comment.GetID(), Author: userOf(comment.User), Body: comment.GetBody()}
 	}
 	return list(ctx, c, convert, func(ctx context.Context, api *github.Client, page github.ListOptions) ([]*github.IssueComment, *github.Response, error) {
 		return api.Issues.ListComments(ctx, pull.Repo.Owner, pull.Repo.Name, pull.Number, &github.IssueListCommentsOptions{ListOptions: page})
@@ -27,7 +25,7 @@ func (c *Client) Comments(ctx context.Context, pull backport.Pull) ([]Comment, e
 }
 
 // PostComment adds a comment, once, even if an answer is lost.
-func (c *Client) PostComment(ctx context.Context, pull backport.Pull, body string) error {
+func (c *Client) PostComment(ctx context.Context, pull forge.Pull, body string) error {
 	look := func() (nothing, bool, error) {
 		comments, err := c.Comments(ctx, pull)
 		return nothing{}, slices.ContainsFunc(comments, func(comment Comment) bool { return comment.Body == body }), err
@@ -40,13 +38,13 @@ func (c *Client) PostComment(ctx context.Context, pull backport.Pull, body strin
 }
 
 // EditComment replaces a comment's text. If a failed attempt is followed by someone else's edit, it
-// gives up with [backport.CauseStale] rather than overwrite that.
-func (c *Client) EditComment(ctx context.Context, pull backport.Pull, old Comment, body string) error {
+// gives up with [fault.Stale] rather than overwrite that.
+func (c *Client) EditComment(ctx context.Context, pull forge.Pull, old Comment, body string) error {
 	look := func() (nothing, bool, error) {
 		comments, err := c.Comments(ctx, pull)
 		i := slices.IndexFunc(comments, func(comment Comment) bool { return comment.ID == old.ID })
 		if err == nil && (i < 0 || comments[i].Body != body && comments[i].Body != old.Body) {
-			err = &backport.Fault{Cause: backport.CauseStale, Detail: "the status comment"}
+			err = &fault.Fault{Cause: fault.Stale, Detail: "the status comment"}
 		}
 		return nothing{}, err == nil && comments[i].Body == body, err
 	}
@@ -58,7 +56,7 @@ func (c *Client) EditComment(ctx context.Context, pull backport.Pull, old Commen
 }
 
 // DeleteComment succeeds if the comment is gone already.
-func (c *Client) DeleteComment(ctx context.Context, repo backport.Repo, id int64) error {
+func (c *Client) DeleteComment(ctx context.Context, repo git.Repo, id int64) error {
 	_, err := write(ctx, c, nil, func(ctx context.Context, api *github.Client) (nothing, *github.Response, error) {
 		response, err := api.Issues.DeleteComment(ctx, repo.Owner, repo.Name, id)
 		return nothing{}, response, err
@@ -67,7 +65,7 @@ func (c *Client) DeleteComment(ctx context.Context, repo backport.Repo, id int64
 }
 
 // Acknowledge puts a thumbs-up on a comment.
-func (c *Client) Acknowledge(ctx context.Context, repo backport.Repo, id int64) error {
+func (c *Client) Acknowledge(ctx context.Context, repo git.Repo, id int64) error {
 	_, err := write(ctx, c, nil, func(ctx context.Context, api *github.Client) (*github.Reaction, *github.Response, error) {
 		return api.Reactions.CreateIssueCommentReaction(ctx, repo.Owner, repo.Name, id, "+1")
 	})

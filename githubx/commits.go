@@ -7,7 +7,9 @@ import (
 
 	"github.com/google/go-github/v62/github"
 
-	"github.com/org/backport-action/backport"
+	"github.com/org/backport-action/internal/fault"
+	"github.com/org/backport-action/internal/forge"
+	"github.com/org/backport-action/internal/git"
 )
 
 // clockSlack allows for commits that are dated a little before they were pushed.
@@ -15,12 +17,12 @@ const clockSlack = 24 * time.Hour
 
 // SinceMerge implements [backport.GitHub]. A comparison gives the exact answer in one call. It fails
 // across repositories and on huge diffs, and holds only the newest 250 commits; then dates must do.
-func (c *Client) SinceMerge(ctx context.Context, repo backport.Repo, tip backport.Hash, merged backport.Pull) (backport.Gain, error) {
+func (c *Client) SinceMerge(ctx context.Context, repo git.Repo, tip git.Hash, merged forge.Pull) (forge.Gain, error) {
 	comparison, err := c.compare(ctx, repo, string(merged.MergeCommit), string(tip), nil)
-	if cause := backport.CauseOf(err); err != nil && cause != backport.CauseNotFound && cause != backport.CauseRefused && cause != backport.CauseUnavailable {
-		return backport.Gain{}, err
+	if cause := fault.CauseOf(err); err != nil && cause != fault.NotFound && cause != fault.Refused && cause != fault.Unavailable {
+		return forge.Gain{}, err
 	}
-	var gain backport.Gain
+	var gain forge.Gain
 	since := merged.MergedAt.Add(-clockSlack)
 	if err == nil {
 		gain.HasMerge = comparison.GetStatus() == "ahead" || comparison.GetStatus() == "identical"
@@ -33,9 +35,9 @@ func (c *Client) SinceMerge(ctx context.Context, repo backport.Repo, tip backpor
 		}
 	}
 	if gain.Commits, err = c.commitsSince(ctx, repo, tip, since); err != nil {
-		return backport.Gain{}, err
+		return forge.Gain{}, err
 	}
-	if i := slices.IndexFunc(gain.Commits, func(commit backport.Commit) bool { return commit.Hash == merged.MergeCommit }); i >= 0 {
+	if i := slices.IndexFunc(gain.Commits, func(commit git.Commit) bool { return commit.Hash == merged.MergeCommit }); i >= 0 {
 		gain.HasMerge, gain.Commits = true, gain.Commits[i+1:]
 	}
 	return gain, nil
@@ -43,11 +45,11 @@ func (c *Client) SinceMerge(ctx context.Context, repo backport.Repo, tip backpor
 
 type commitListing struct {
 	since   time.Time
-	commits []backport.Commit
+	commits []git.Commit
 }
 
 // commitsSince returns them oldest first. A sweep goes from old merges to new, so its first listing serves the rest.
-func (c *Client) commitsSince(ctx context.Context, repo backport.Repo, tip backport.Hash, since time.Time) ([]backport.Commit, error) {
+func (c *Client) commitsSince(ctx context.Context, repo git.Repo, tip git.Hash, since time.Time) ([]git.Commit, error) {
 	c.mu.Lock()
 	known, ok := c.listings[tip]
 	c.mu.Unlock()
@@ -68,14 +70,14 @@ func (c *Client) commitsSince(ctx context.Context, repo backport.Repo, tip backp
 }
 
 // MergeBase implements [backport.GitHub].
-func (c *Client) MergeBase(ctx context.Context, pull backport.Pull) (backport.Hash, error) {
+func (c *Client) MergeBase(ctx context.Context, pull forge.Pull) (git.Hash, error) {
 	comparison, err := c.compare(ctx, pull.Repo, pull.Base.Name, string(pull.Head.Tip), &github.ListOptions{PerPage: 1})
-	return backport.Hash(comparison.GetMergeBaseCommit().GetSHA()), err
+	return git.Hash(comparison.GetMergeBaseCommit().GetSHA()), err
 }
 
 // CommitsBetween lists, oldest first, the commits that after has and before lacks.
-func (c *Client) CommitsBetween(ctx context.Context, repo backport.Repo, before, after backport.Hash) ([]backport.Commit, error) {
-	var commits []backport.Commit
+func (c *Client) CommitsBetween(ctx context.Context, repo git.Repo, before, after git.Hash) ([]git.Commit, error) {
+	var commits []git.Commit
 	// The total is the surer sign of the end: a comparison is no list, and may come without links.
 	for page := 1; ; page++ {
 		comparison, err := c.compare(ctx, repo, string(before), string(after), &github.ListOptions{Page: page, PerPage: 100})
@@ -91,7 +93,7 @@ func (c *Client) CommitsBetween(ctx context.Context, repo backport.Repo, before,
 	}
 }
 
-func (c *Client) compare(ctx context.Context, repo backport.Repo, base, head string, page *github.ListOptions) (*github.CommitsComparison, error) {
+func (c *Client) compare(ctx context.Context, repo git.Repo, base, head string, page *github.ListOptions) (*github.CommitsComparison, error) {
 	return read(ctx, c, func(ctx context.Context, api *github.Client) (*github.CommitsComparison, *github.Response, error) {
 		return api.Repositories.CompareCommits(ctx, repo.Owner, repo.Name, base, head, page)
 	})

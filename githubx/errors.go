@@ -12,7 +12,7 @@ import (
 
 	"github.com/google/go-github/v62/github"
 
-	"github.com/org/backport-action/backport"
+	"github.com/org/backport-action/internal/fault"
 	"github.com/org/backport-action/internal/markdown"
 	"github.com/org/backport-action/internal/retry"
 )
@@ -23,7 +23,7 @@ func (c *Client) classify(err error, response *github.Response) error {
 		return nil
 	}
 	detail := describe(err, response)
-	fault := func(cause backport.Cause) error { return &backport.Fault{Cause: cause, Detail: c.redact(detail)} }
+	failure := func(cause fault.Cause) error { return &fault.Fault{Cause: cause, Detail: c.redact(detail)} }
 	says := func(words string) bool { return strings.Contains(strings.ToLower(detail), words) }
 
 	if _, untrusted := errors.AsType[*tls.CertificateVerificationError](err); untrusted {
@@ -37,33 +37,33 @@ func (c *Client) classify(err error, response *github.Response) error {
 	switch limited := status == http.StatusForbidden || graphQL; {
 	case status == http.StatusTooManyRequests,
 		limited && (says("rate limit") || says("abuse") || header.Get("Retry-After") != "" || !graphQL && exhausted(header)):
-		return retry.After(rateLimitWait(header), fault(backport.CauseRateLimit))
+		return retry.After(rateLimitWait(header), failure(fault.RateLimit))
 	case says("not permitted to create"):
-		return fault(backport.CausePullsForbidden)
+		return failure(fault.PullsForbidden)
 	case status == http.StatusForbidden, says("not accessible by"), says("do not have permission"):
 		if needed := header.Get("X-Accepted-GitHub-Permissions"); needed != "" {
 			detail += "; it needs " + needed
 		}
-		return fault(backport.CausePermission)
+		return failure(fault.Permission)
 	case graphQL && !says("something went wrong"):
-		return fault(backport.CauseRefused)
+		return failure(fault.Refused)
 	case status < 300, status == http.StatusRequestTimeout, status >= 500: // below 300, the answer was lost or cut short
-		return retry.After(0, fault(backport.CauseUnavailable))
+		return retry.After(0, failure(fault.Unavailable))
 	case status < 400:
 		detail = "it is now at " + header.Get("Location")
-		return fault(backport.CauseMoved)
+		return failure(fault.Moved)
 	case status == http.StatusUnauthorized:
-		return fault(backport.CauseBadToken)
+		return failure(fault.BadToken)
 	case status == http.StatusNotFound, status == http.StatusGone:
-		return fault(backport.CauseNotFound)
+		return failure(fault.NotFound)
 	case says("pull request already exists"):
-		return fault(backport.CausePullExists)
+		return failure(fault.PullExists)
 	case says("draft pull requests are not supported"):
-		return fault(backport.CauseNoDrafts)
+		return failure(fault.NoDrafts)
 	case says("submitted too quickly"):
-		return retry.After(time.Minute, fault(backport.CauseRateLimit))
+		return retry.After(time.Minute, failure(fault.RateLimit))
 	}
-	return fault(backport.CauseRefused)
+	return failure(fault.Refused)
 }
 
 // redact is for a server or proxy that repeats the request in its answer.
@@ -113,7 +113,7 @@ func rateLimitWait(header http.Header) time.Duration {
 
 // ignoreNotFound is for removing what may be gone already.
 func ignoreNotFound(err error) error {
-	if backport.CauseOf(err) == backport.CauseNotFound {
+	if fault.CauseOf(err) == fault.NotFound {
 		return nil
 	}
 	return err

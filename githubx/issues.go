@@ -6,17 +6,18 @@ import (
 
 	"github.com/google/go-github/v62/github"
 
-	"github.com/org/backport-action/backport"
+	"github.com/org/backport-action/internal/forge"
+	"github.com/org/backport-action/internal/git"
 )
 
 // Labelled lists the open, or else the closed, pull requests that have a label. They lack their
 // branches and commits, which GitHub's list of issues leaves out.
-func (c *Client) Labelled(ctx context.Context, repo backport.Repo, label string, open bool) ([]backport.Pull, error) {
-	convert := func(issue *github.Issue) backport.Pull {
+func (c *Client) Labelled(ctx context.Context, repo git.Repo, label string, open bool) ([]forge.Pull, error) {
+	convert := func(issue *github.Issue) forge.Pull {
 		if !issue.IsPullRequest() {
-			return backport.Pull{}
+			return forge.Pull{}
 		}
-		return backport.Pull{
+		return forge.Pull{
 			Repo: repo, Number: issue.GetNumber(), URL: issue.GetHTMLURL(), Title: issue.GetTitle(), Open: open,
 			MergedAt: issue.PullRequestLinks.GetMergedAt().Time, Labels: labelNames(issue.Labels),
 		}
@@ -28,18 +29,18 @@ func (c *Client) Labelled(ctx context.Context, repo backport.Repo, label string,
 	pulls, err := list(ctx, c, convert, func(ctx context.Context, api *github.Client, page github.ListOptions) ([]*github.Issue, *github.Response, error) {
 		return api.Issues.ListByRepo(ctx, repo.Owner, repo.Name, &github.IssueListByRepoOptions{State: state, Labels: []string{label}, ListOptions: page})
 	})
-	return slices.DeleteFunc(pulls, func(p backport.Pull) bool { return p.Number == 0 }), err
+	return slices.DeleteFunc(pulls, func(p forge.Pull) bool { return p.Number == 0 }), err
 }
 
 // Events implements [backport.GitHub].
-func (c *Client) Events(ctx context.Context, pull backport.Pull) ([]backport.Event, error) {
+func (c *Client) Events(ctx context.Context, pull forge.Pull) ([]forge.Event, error) {
 	return list(ctx, c, eventIn(pull.Repo), func(ctx context.Context, api *github.Client, page github.ListOptions) ([]*github.IssueEvent, *github.Response, error) {
 		return api.Issues.ListIssueEvents(ctx, pull.Repo.Owner, pull.Repo.Name, pull.Number, &page)
 	})
 }
 
 // AddLabels implements [backport.GitHub].
-func (c *Client) AddLabels(ctx context.Context, pull backport.Pull, labels []string) error {
+func (c *Client) AddLabels(ctx context.Context, pull forge.Pull, labels []string) error {
 	if len(labels) == 0 { // go-github would post "null"
 		return nil
 	}
@@ -50,7 +51,7 @@ func (c *Client) AddLabels(ctx context.Context, pull backport.Pull, labels []str
 }
 
 // RemoveLabel implements [backport.GitHub].
-func (c *Client) RemoveLabel(ctx context.Context, pull backport.Pull, label string) error {
+func (c *Client) RemoveLabel(ctx context.Context, pull forge.Pull, label string) error {
 	_, err := write(ctx, c, nil, func(ctx context.Context, api *github.Client) (nothing, *github.Response, error) {
 		response, err := api.Issues.RemoveLabelForIssue(ctx, pull.Repo.Owner, pull.Repo.Name, pull.Number, segment(label))
 		return nothing{}, response, err
@@ -59,7 +60,7 @@ func (c *Client) RemoveLabel(ctx context.Context, pull backport.Pull, label stri
 }
 
 // Assign implements [backport.GitHub].
-func (c *Client) Assign(ctx context.Context, pull backport.Pull, names []string) ([]string, error) {
+func (c *Client) Assign(ctx context.Context, pull forge.Pull, names []string) ([]string, error) {
 	issue, err := write(ctx, c, nil, func(ctx context.Context, api *github.Client) (*github.Issue, *github.Response, error) {
 		return api.Issues.AddAssignees(ctx, pull.Repo.Owner, pull.Repo.Name, pull.Number, names)
 	})
@@ -70,7 +71,7 @@ func (c *Client) Assign(ctx context.Context, pull backport.Pull, names []string)
 }
 
 // SetMilestone implements [backport.GitHub].
-func (c *Client) SetMilestone(ctx context.Context, pull backport.Pull, milestone backport.Milestone) error {
+func (c *Client) SetMilestone(ctx context.Context, pull forge.Pull, milestone forge.Milestone) error {
 	_, err := write(ctx, c, nil, func(ctx context.Context, api *github.Client) (*github.Issue, *github.Response, error) {
 		return api.Issues.Edit(ctx, pull.Repo.Owner, pull.Repo.Name, pull.Number, &github.IssueRequest{Milestone: &milestone.Number})
 	})

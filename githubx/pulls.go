@@ -7,38 +7,40 @@ import (
 
 	"github.com/google/go-github/v62/github"
 
-	"github.com/org/backport-action/backport"
+	"github.com/org/backport-action/internal/fault"
+	"github.com/org/backport-action/internal/forge"
+	"github.com/org/backport-action/internal/git"
 )
 
 // Pull implements [backport.GitHub].
-func (c *Client) Pull(ctx context.Context, repo backport.Repo, number int) (backport.Pull, error) {
+func (c *Client) Pull(ctx context.Context, repo git.Repo, number int) (forge.Pull, error) {
 	found, err := read(ctx, c, func(ctx context.Context, api *github.Client) (*github.PullRequest, *github.Response, error) {
 		return api.PullRequests.Get(ctx, repo.Owner, repo.Name, number)
 	})
 	if err != nil {
-		return backport.Pull{Repo: repo, Number: number}, err
+		return forge.Pull{Repo: repo, Number: number}, err
 	}
 	return pullIn(repo)(found), nil
 }
 
 // PullsFrom implements [backport.GitHub].
-func (c *Client) PullsFrom(ctx context.Context, repo backport.Repo, branch string) ([]backport.Pull, error) {
+func (c *Client) PullsFrom(ctx context.Context, repo git.Repo, branch string) ([]forge.Pull, error) {
 	// Without the owner, GitHub ignores the filter.
 	return list(ctx, c, pullIn(repo), listPulls(repo, github.PullRequestListOptions{State: "all", Head: repo.Owner + ":" + branch}))
 }
 
 // OpenPulls lists all of a repository's open pull requests.
-func (c *Client) OpenPulls(ctx context.Context, repo backport.Repo) ([]backport.Pull, error) {
+func (c *Client) OpenPulls(ctx context.Context, repo git.Repo) ([]forge.Pull, error) {
 	return list(ctx, c, pullIn(repo), listPulls(repo, github.PullRequestListOptions{State: "open"}))
 }
 
 // ClosedSince implements [backport.GitHub].
-func (c *Client) ClosedSince(ctx context.Context, repo backport.Repo, base string, since time.Time) ([]backport.Pull, error) {
-	return listWhile(ctx, c, pullIn(repo), func(p backport.Pull) bool { return !p.UpdatedAt.Before(since) },
+func (c *Client) ClosedSince(ctx context.Context, repo git.Repo, base string, since time.Time) ([]forge.Pull, error) {
+	return listWhile(ctx, c, pullIn(repo), func(p forge.Pull) bool { return !p.UpdatedAt.Before(since) },
 		listPulls(repo, github.PullRequestListOptions{State: "closed", Base: base, Sort: "updated", Direction: "desc"}))
 }
 
-func listPulls(repo backport.Repo, options github.PullRequestListOptions) listRequest[*github.PullRequest] {
+func listPulls(repo git.Repo, options github.PullRequestListOptions) listRequest[*github.PullRequest] {
 	return func(ctx context.Context, api *github.Client, page github.ListOptions) ([]*github.PullRequest, *github.Response, error) {
 		options.ListOptions = page
 		return api.PullRequests.List(ctx, repo.Owner, repo.Name, &options)
@@ -47,7 +49,7 @@ func listPulls(repo backport.Repo, options github.PullRequestListOptions) listRe
 
 // PullsWith implements [backport.GitHub]. A push and the pipeline ask about the same commits, so an
 // answer is kept once it has a merged pull request; before that, GitHub may still be catching up.
-func (c *Client) PullsWith(ctx context.Context, repo backport.Repo, commit backport.Hash) ([]backport.Pull, error) {
+func (c *Client) PullsWith(ctx context.Context, repo git.Repo, commit git.Hash) ([]forge.Pull, error) {
 	c.mu.Lock()
 	pulls, known := c.pullsWith[commitIn{repo, commit}]
 	c.mu.Unlock()
@@ -57,10 +59,10 @@ func (c *Client) PullsWith(ctx context.Context, repo backport.Repo, commit backp
 	pulls, err := list(ctx, c, pullIn(repo), func(ctx context.Context, api *github.Client, page github.ListOptions) ([]*github.PullRequest, *github.Response, error) {
 		return api.PullRequests.ListPullRequestsWithCommit(ctx, repo.Owner, repo.Name, string(commit), &page)
 	})
-	if cause := backport.CauseOf(err); cause == backport.CauseNotFound || cause == backport.CauseRefused {
+	if cause := fault.CauseOf(err); cause == fault.NotFound || cause == fault.Refused {
 		return nil, nil // it has not heard of the commit yet
 	}
-	if slices.ContainsFunc(pulls, backport.Pull.Merged) {
+	if slices.ContainsFunc(pulls, forge.Pull.Merged) {
 		c.mu.Lock()
 		defer c.mu.Unlock()
 		c.pullsWith[commitIn{repo, commit}] = pulls
@@ -69,41 +71,41 @@ func (c *Client) PullsWith(ctx context.Context, repo backport.Repo, commit backp
 }
 
 type commitIn struct {
-	repo backport.Repo
-	hash backport.Hash
+	repo git.Repo
+	hash git.Hash
 }
 
 // PullCommits implements [backport.GitHub].
-func (c *Client) PullCommits(ctx context.Context, pull backport.Pull) ([]backport.Commit, error) {
+func (c *Client) PullCommits(ctx context.Context, pull forge.Pull) ([]git.Commit, error) {
 	return list(ctx, c, commitOf, func(ctx context.Context, api *github.Client, page github.ListOptions) ([]*github.RepositoryCommit, *github.Response, error) {
 		return api.PullRequests.ListCommits(ctx, pull.Repo.Owner, pull.Repo.Name, pull.Number, &page)
 	})
 }
 
 // CreatePull implements [backport.GitHub].
-func (c *Client) CreatePull(ctx context.Context, repo backport.Repo, pull backport.NewPull) (backport.Pull, error) {
-	look := func() (backport.Pull, bool, error) {
+func (c *Client) CreatePull(ctx context.Context, repo git.Repo, pull forge.NewPull) (forge.Pull, error) {
+	look := func() (forge.Pull, bool, error) {
 		pulls, err := c.PullsFrom(ctx, repo, pull.Head)
-		if i := slices.IndexFunc(pulls, func(p backport.Pull) bool {
+		if i := slices.IndexFunc(pulls, func(p forge.Pull) bool {
 			return p.Open && !p.Fork && p.Head.Name == pull.Head && p.Base.Name == pull.Base
 		}); i >= 0 {
 			return pulls[i], true, nil
 		}
-		return backport.Pull{}, false, err
+		return forge.Pull{}, false, err
 	}
-	return write(ctx, c, look, func(ctx context.Context, api *github.Client) (backport.Pull, *github.Response, error) {
+	return write(ctx, c, look, func(ctx context.Context, api *github.Client) (forge.Pull, *github.Response, error) {
 		created, response, err := api.PullRequests.Create(ctx, repo.Owner, repo.Name, &github.NewPullRequest{
 			Title: &pull.Title, Body: &pull.Body, Head: &pull.Head, Base: &pull.Base, Draft: &pull.Draft,
 		})
 		if err != nil {
-			return backport.Pull{}, response, err
+			return forge.Pull{}, response, err
 		}
 		return pullIn(repo)(created), response, nil
 	})
 }
 
 // EditPull implements [backport.GitHub].
-func (c *Client) EditPull(ctx context.Context, pull backport.Pull, title, body string) error {
+func (c *Client) EditPull(ctx context.Context, pull forge.Pull, title, body string) error {
 	_, err := write(ctx, c, nil, func(ctx context.Context, api *github.Client) (*github.PullRequest, *github.Response, error) {
 		return api.PullRequests.Edit(ctx, pull.Repo.Owner, pull.Repo.Name, pull.Number, &github.PullRequest{Title: &title, Body: &body})
 	})

@@ -7,25 +7,25 @@ import (
 
 	"github.com/google/go-github/v62/github"
 
-	"github.com/org/backport-action/backport"
+	"github.com/org/backport-action/internal/forge"
 )
 
 // Reviewers implements [backport.GitHub].
-func (c *Client) Reviewers(ctx context.Context, pull backport.Pull) ([]backport.User, error) {
-	submitter := func(review *github.PullRequestReview) backport.User {
+func (c *Client) Reviewers(ctx context.Context, pull forge.Pull) ([]forge.User, error) {
+	submitter := func(review *github.PullRequestReview) forge.User {
 		if review.GetState() == "PENDING" {
-			return backport.User{}
+			return forge.User{}
 		}
 		return userOf(review.User)
 	}
 	users, err := list(ctx, c, submitter, func(ctx context.Context, api *github.Client, page github.ListOptions) ([]*github.PullRequestReview, *github.Response, error) {
 		return api.PullRequests.ListReviews(ctx, pull.Repo.Owner, pull.Repo.Name, pull.Number, &page)
 	})
-	return slices.DeleteFunc(users, func(user backport.User) bool { return user.Login == "" }), err
+	return slices.DeleteFunc(users, func(user forge.User) bool { return user.Login == "" }), err
 }
 
 // RequestReviews implements [backport.GitHub].
-func (c *Client) RequestReviews(ctx context.Context, pull backport.Pull, reviewers []string) error {
+func (c *Client) RequestReviews(ctx context.Context, pull forge.Pull, reviewers []string) error {
 	var wanted github.ReviewersRequest
 	for _, name := range reviewers {
 		if _, slug, team := strings.Cut(name, "/"); team {
@@ -35,9 +35,9 @@ func (c *Client) RequestReviews(ctx context.Context, pull backport.Pull, reviewe
 		}
 	}
 	// Asking twice would notify them twice.
-	look := c.lookAtPull(ctx, pull, func(now backport.Pull) bool {
+	look := c.lookAtPull(ctx, pull, func(now forge.Pull) bool {
 		return !slices.ContainsFunc(reviewers, func(name string) bool {
-			return !slices.ContainsFunc(now.Requested, func(u backport.User) bool { return strings.EqualFold(u.Login, name) })
+			return !slices.ContainsFunc(now.Requested, func(u forge.User) bool { return strings.EqualFold(u.Login, name) })
 		})
 	})
 	_, err := write(ctx, c, look, func(ctx context.Context, api *github.Client) (nothing, *github.Response, error) {
@@ -48,7 +48,7 @@ func (c *Client) RequestReviews(ctx context.Context, pull backport.Pull, reviewe
 }
 
 // lookAtPull returns a look for write that reads the pull request anew.
-func (c *Client) lookAtPull(ctx context.Context, pull backport.Pull, done func(backport.Pull) bool) func() (nothing, bool, error) {
+func (c *Client) lookAtPull(ctx context.Context, pull forge.Pull, done func(forge.Pull) bool) func() (nothing, bool, error) {
 	return func() (nothing, bool, error) {
 		now, err := c.Pull(ctx, pull.Repo, pull.Number)
 		return nothing{}, err == nil && done(now), err

@@ -12,6 +12,9 @@ import (
 	"github.com/sethvargo/go-envconfig"
 
 	"github.com/org/backport-action/backport"
+	"github.com/org/backport-action/internal/fault"
+	"github.com/org/backport-action/internal/forge"
+	"github.com/org/backport-action/internal/git"
 	"github.com/org/backport-action/internal/markdown"
 )
 
@@ -70,7 +73,7 @@ func (s *source) Lookup(name string) (string, bool) {
 }
 
 // Parse reads the inputs for a repository on a server. given returns an input's text, or "".
-func Parse(ctx context.Context, given func(name string) string, serverURL string, repo backport.Repo) (Inputs, error) {
+func Parse(ctx context.Context, given func(name string) string, serverURL string, repo git.Repo) (Inputs, error) {
 	var v values
 	from := &source{given: given}
 	// DefaultNoInit keeps an input without a value from its decoder.
@@ -90,16 +93,16 @@ func Parse(ctx context.Context, given func(name string) string, serverURL string
 		DefaultTarget: string(v.DefaultTarget), LabelPattern: v.LabelPattern.compiled,
 		MilestoneBranch: backport.Template(v.MilestoneBranch), MilestoneCascade: bool(v.MilestoneCascade),
 		Soak: time.Duration(v.Soak), DryRun: bool(v.DryRun), EmptyCommit: !bool(v.CherryPick),
-		DraftConflicts: v.OnConflict == "draft", Rules: backport.Rules(v.Rules),
+		DraftConflicts: v.OnConflict == "draft", Rules: git.Rules(v.Rules),
 		FindPrerequisites: v.Prerequisites != "", IncludePrerequisites: v.Prerequisites == "include",
 		BranchName: backport.Template(v.BranchName), PullTitle: backport.Template(v.PullTitle), PullBody: backport.Template(v.PullBody),
 		Draft: bool(v.Draft), Labels: v.Labels, CopyLabels: v.CopyLabels.compiled,
 		CopyReviewers: bool(v.CopyReviewers), Reviewers: v.Reviewers, Assignees: v.Assignees,
-		AutoMerge: backport.MergeMethod(v.AutoMerge), VersionFile: string(v.VersionFile),
+		AutoMerge: forge.MergeMethod(v.AutoMerge), VersionFile: string(v.VersionFile),
 		SignOff: bool(v.SignOff), Committer: string(v.Committer),
 	}}, nil
 }
 
 func badInput(name, text string, why error) error {
-	return backport.Mistake(fmt.Sprintf("the input %s cannot be %s: %v", markdown.Code(name), markdown.Code(markdown.Shorten(text, 200)), why))
+	return fault.Mistake(fmt.Sprintf("the input %s cannot be %s: %v", markdown.Code(name), markdown.Code(markdown.Shorten(text, 200)), why))
 }

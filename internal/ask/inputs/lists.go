@@ -10,6 +10,8 @@ import (
 
 	"github.com/org/backport-action/backport"
 	"github.com/org/backport-action/internal/ask/slash"
+	"github.com/org/backport-action/internal/forge"
+	"github.com/org/backport-action/internal/git"
 	"github.com/org/backport-action/internal/markdown"
 )
 
@@ -45,11 +47,11 @@ func (b *oneBranch) EnvDecode(text string) error {
 	return nil
 }
 
-type repoList []backport.Repo
+type repoList []git.Repo
 
 func (l *repoList) EnvDecode(text string) error {
 	for _, name := range items(text) {
-		repo, ok := backport.ParseRepo(name)
+		repo, ok := git.ParseRepo(name)
 		if !ok {
 			return fmt.Errorf("%s is not owner/name", markdown.Code(name))
 		}
@@ -65,8 +67,8 @@ func (l *labelList) EnvDecode(text string) error {
 		return nil
 	}
 	for label := range strings.FieldsFuncSeq(text, func(r rune) bool { return r == ',' || r == '\n' }) {
-		if label = strings.TrimSpace(label); utf8.RuneCountInString(label) > backport.MaxLabelLength {
-			return fmt.Errorf("%s is over GitHub's %d characters", markdown.Code(label), backport.MaxLabelLength)
+		if label = strings.TrimSpace(label); utf8.RuneCountInString(label) > forge.MaxLabelLength {
+			return fmt.Errorf("%s is over GitHub's %d characters", markdown.Code(label), forge.MaxLabelLength)
 		} else if label != "" {
 			*l = append(*l, label)
 		}

@@ -3,13 +3,11 @@ package inputs
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
-	"strconv"
-	"strings"
 
-	"github.com/org/backport-action/backport"
 	"github.com/org/backport-action/internal/ask/slash"
+	"github.com/org/backport-action/internal/forge"
+	"github.com/org/backport-action/internal/git"
 	"github.com/org/backport-action/internal/markdown"
 )
 
@@ -25,21 +23,16 @@ func (l *pullList) EnvDecode(text string) error {
 	return nil
 }
 
-func (l pullList) numbers(serverURL string, repo backport.Repo) ([]int, error) {
-	_, server, _ := strings.Cut(serverURL, "://")
-	name := regexp.QuoteMeta(repo.String())
-	form, err := regexp.Compile(fmt.Sprintf(`(?i)^(?:#?(\d+)|%s#(\d+)|(?:https?://)?(?:www\.)?%s/%[1]s/pull/(\d+)(?:[/?#].*)?)$`, name, regexp.QuoteMeta(server)))
-	if err != nil {
-		return nil, err
-	}
+func (l pullList) numbers(serverURL string, repo git.Repo) ([]int, error) {
 	var numbers []int
 	for _, word := range l {
-		number, err := strconv.ParseInt(form.ReplaceAllString(word, "$1$2$3"), 10, 32)
-		if !form.MatchString(word) || err != nil || number == 0 {
-			return nil, fmt.Errorf("%s is not a pull request of %s. Give 123, #123 or %s/%[2]s/pull/123", markdown.Code(word), repo, serverURL)
+		number, ok := forge.ParseNumber(word, serverURL, repo)
+		if !ok {
+			return nil, fmt.Errorf("%s is not a pull request of %s. Give 123, #123 or %s/%[2]s/pull/123",
+				markdown.Code(word), repo, serverURL)
 		}
-		if !slices.Contains(numbers, int(number)) {
-			numbers = append(numbers, int(number))
+		if !slices.Contains(numbers, number) {
+			numbers = append(numbers, number)
 		}
 		if len(numbers) > maxPulls {
 			return nil, fmt.Errorf("it has over %d pull requests. Ask for fewer at a time", maxPulls)

@@ -23,7 +23,8 @@ func isOff(text string) bool { return oneOf(text, "none", "off", "false", "no", 
 type boolean bool
 
 func (b *boolean) EnvDecode(text string) error {
-	if *b = boolean(oneOf(text, "true", "yes", "on", "1")); !bool(*b) && !oneOf(text, "false", "no", "off", "0") {
+	*b = boolean(oneOf(text, "true", "yes", "on", "1"))
+	if !bool(*b) && !oneOf(text, "false", "no", "off", "0") {
 		return errors.New("it takes true or false (or yes/no, on/off, 1/0)")
 	}
 	return nil
@@ -32,7 +33,8 @@ func (b *boolean) EnvDecode(text string) error {
 type onConflict string
 
 func (c *onConflict) EnvDecode(text string) error {
-	if *c = onConflict(strings.ToLower(text)); !oneOf(text, "comment", "draft") {
+	*c = onConflict(strings.ToLower(text))
+	if !oneOf(text, "comment", "draft") {
 		return errors.New("it takes comment or draft")
 	}
 	return nil

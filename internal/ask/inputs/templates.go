@@ -1,6 +1,9 @@
 package inputs
 
-import "github.com/org/backport-action/backport"
+import (
+	"github.com/org/backport-action/backport"
+	"github.com/org/backport-action/internal/git"
+)
 
 type textTemplate backport.Template
 
@@ -29,13 +32,13 @@ func (t *milestoneTemplate) EnvDecode(text string) error {
 	return err
 }
 
-type rules backport.Rules
+type rules git.Rules
 
 func (r *rules) EnvDecode(text string) error {
 	if isNone(text) {
 		return nil
 	}
-	parsed, err := backport.ParseRules(text)
+	parsed, err := git.ParseRules(text)
 	*r = rules(parsed)
 	return err
 }

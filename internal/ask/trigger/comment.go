@@ -4,79 +4,81 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/org/backport-action/backport"
 	"github.com/org/backport-action/internal/ask/slash"
-	"github.com/org/backport-action/internal/markdown"
-	"github.com/org/backport-action/internal/report/render"
-	"github.com/org/backport-action/internal/report/status"
+	"github.com/org/backport-action/internal/fault"
+	"github.com/org/backport-action/internal/forge"
 )
 
 // commented serves the /backport commands in a new comment.
 func (t *Triggers) commented(ctx context.Context) (Plan, error) {
 	p := t.Event.payload
 	commands := slash.Parse(p.Comment.Body)
-	if p.Action != "created" || p.Issue.PullRequest == nil || len(commands) == 0 || status.Marked(p.Comment.Body) {
-		return planOf(), nil
+	if p.Action != "created" || p.Issue.PullRequest == nil || len(commands) == 0 || forge.Marked(p.Comment.Body) {
+		return Plan{}, nil
 	}
 	asker := p.Comment.User.user()
-	pull := backport.Pull{Repo: t.Settings.Repo, Number: p.Issue.Number}
-	writer, err := t.GitHub.CanWrite(ctx, pull.Repo, asker.Login)
+	writer, err := t.GitHub.CanWrite(ctx, t.Settings.Repo, asker.Login)
 	if err != nil {
 		return Plan{}, fmt.Errorf("cannot check the access of %s: %w", asker.Login, err)
 	}
 	if !writer {
 		t.Log.Info(asker.Login + " has no write access, so the command is refused.")
-		t.reply(ctx, pull, render.Refusal(asker.Login))
-		return planOf(), nil
+		return planOf(p.Issue.Number, Work{Replies: []Reply{{Kind: Refusal, To: asker.Login}}}), nil
 	}
-	if pull, err = t.readPull(ctx, pull.Number); err != nil {
-		return Plan{}, err
+	read := func(ctx context.Context, readRecord RecordFunc) (Work, error) {
+		pull, err := t.readPull(ctx, p.Issue.Number)
+		if err != nil {
+			return Work{}, err
+		}
+		record, err := readRecord()
+		if err != nil {
+			return Work{}, err
+		}
+		batch := backport.Batch{Pull: pull, Via: backport.ViaCommand, Event: forge.Event{Actor: asker}}
+		return t.commanded(ctx, commands, batch, record), nil
 	}
-	record, err := t.Board.Load(ctx, pull)
-	if err != nil {
-		return Plan{}, err
-	}
+	return Plan{Originals: []Original{{p.Issue.Number, read}}}, nil
+}
 
-	batch := backport.Batch{Pull: pull, Via: backport.ViaCommand, Event: backport.Event{Actor: asker}}
-	accepted := false
+// commanded fills a batch with the requests of a writer's commands.
+func (t *Triggers) commanded(ctx context.Context, commands []slash.Command, batch backport.Batch, record backport.Record) Work {
+	var work Work
+	asker := batch.Event.Actor.Login
 	for _, c := range commands {
 		requests := t.requestsOf(ctx, c, batch, record)
 		batch.Requests = append(batch.Requests, requests...)
-		accepted = accepted || len(requests) == 0 || slices.ContainsFunc(requests, sound)
-	}
-	if accepted && !t.Settings.DryRun {
-		if err := t.GitHub.Acknowledge(ctx, pull.Repo, p.Comment.ID); err != nil {
-			t.Log.Warning(backport.Explain(fmt.Errorf("cannot react to the command: %w", err)))
+		if len(requests) == 0 || slices.ContainsFunc(requests, sound) {
+			work.Accepted = t.Event.CommentID()
 		}
+	}
+	if len(batch.Requests) > 0 {
+		work.Batch = &batch
 	}
 	if slices.ContainsFunc(commands, func(c slash.Command) bool { return c.Help }) {
-		t.reply(ctx, pull, render.Help(asker.Login))
+		work.Replies = append(work.Replies, Reply{Kind: Help, To: asker})
 	}
-	if slices.ContainsFunc(commands, disablesAll) {
-		t.tellWhatRemains(ctx, batch)
+	if !slices.ContainsFunc(commands, func(c slash.Command) bool { return c.Disable && len(c.Words) == 0 }) {
+		return work
 	}
-	if len(batch.Requests) == 0 {
-		return planOf(), nil
+	// A bare "disable" leaves a milestone alone, and must not seem to have stopped everything.
+	if remaining := t.ownBeyond(ctx, batch); len(remaining) > 0 {
+		work.Replies = append(work.Replies, Reply{Kind: MilestoneRemains, To: asker, Targets: remaining})
 	}
-	return planOf(batch), nil
+	return work
 }
 
-func disablesAll(c slash.Command) bool { return c.Disable && len(c.Words) == 0 }
-
-// tellWhatRemains keeps a bare "disable", which leaves a milestone alone, from seeming to have stopped everything.
-func (t *Triggers) tellWhatRemains(ctx context.Context, batch backport.Batch) {
-	var remaining []string
+// ownBeyond returns the pull request's own targets that the batch has no request for.
+func (t *Triggers) ownBeyond(ctx context.Context, batch backport.Batch) []string {
+	var targets []string
 	for _, own := range t.Finder.Own(ctx, batch.Pull) {
-		if sound(own) && !slices.ContainsFunc(batch.Requests, func(r backport.Request) bool { return r.Target.Is(own.Target) }) {
-			remaining = append(remaining, own.Target.String())
+		inBatch := slices.ContainsFunc(batch.Requests, func(r backport.Request) bool { return r.Target.Is(own.Target) })
+		if sound(own) && !inBatch {
+			targets = append(targets, own.Target.String())
 		}
 	}
-	if len(remaining) > 0 {
-		t.reply(ctx, batch.Pull, fmt.Sprintf("@%s, `/backport disable` leaves the milestone's branches alone. To stop them too, comment %s.",
-			batch.Event.Actor.Login, markdown.Code("/backport disable "+strings.Join(remaining, " "))))
-	}
+	return targets
 }
 
 // requestsOf takes the batch with the requests of the comment's earlier commands.
@@ -85,7 +87,7 @@ func (t *Triggers) requestsOf(ctx context.Context, c slash.Command, batch backpo
 	switch {
 	case c.Help:
 	case c.Mistake != "":
-		return []backport.Request{{Err: backport.Mistake(c.Mistake)}}
+		return []backport.Request{{Err: fault.Mistake(c.Mistake)}}
 	case len(c.Words) > 0:
 		requests = t.Finder.Commanded(ctx, c.Words)
 	case c.Disable:
@@ -120,9 +122,3 @@ func unlessMistyped(requests []backport.Request) []backport.Request {
 }
 
 func sound(request backport.Request) bool { return request.Err == nil }
-
-func (t *Triggers) reply(ctx context.Context, pull backport.Pull, text string) {
-	if err := t.Board.Reply(ctx, pull, text); err != nil {
-		t.Log.Warning(backport.Explain(err))
-	}
-}

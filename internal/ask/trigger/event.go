@@ -6,7 +6,9 @@ import (
 	"os"
 	"strings"
 
-	"github.com/org/backport-action/backport"
+	"github.com/org/backport-action/internal/fault"
+	"github.com/org/backport-action/internal/forge"
+	"github.com/org/backport-action/internal/git"
 	"github.com/org/backport-action/internal/markdown"
 )
 
@@ -54,13 +56,13 @@ type payload struct {
 		Name string `json:"name"`
 	} `json:"label"`
 
-	Ref     string        `json:"ref"`
-	Before  backport.Hash `json:"before"`
-	After   backport.Hash `json:"after"`
-	Deleted bool          `json:"deleted"`
+	Ref     string   `json:"ref"`
+	Before  git.Hash `json:"before"`
+	After   git.Hash `json:"after"`
+	Deleted bool     `json:"deleted"`
 	Commits []struct {
-		ID      backport.Hash `json:"id"`
-		Message string        `json:"message"`
+		ID      git.Hash `json:"id"`
+		Message string   `json:"message"`
 	} `json:"commits"`
 }
 
@@ -69,8 +71,8 @@ type account struct {
 	Type  string `json:"type"`
 }
 
-func (a account) user() backport.User {
-	return backport.User{Login: a.Login, Bot: a.Type == "Bot" || strings.HasSuffix(a.Login, "[bot]")}
+func (a account) user() forge.User {
+	return forge.User{Login: a.Login, Bot: a.Type == "Bot" || strings.HasSuffix(a.Login, "[bot]")}
 }
 
 // ReadPayload reads the file named by GITHUB_EVENT_PATH.
@@ -80,7 +82,8 @@ func (e *Event) ReadPayload(path string) error {
 		err = json.Unmarshal(data, &e.payload)
 	}
 	if err != nil {
-		return backport.Mistake(fmt.Sprintf("cannot read the event file (%s). GITHUB_EVENT_PATH must name the JSON file that the runner writes; "+
+		return fault.Mistake(fmt.Sprintf("cannot read the event file (%s). "+
+			"GITHUB_EVENT_PATH must name the JSON file that the runner writes; "+
 			"outside a workflow, use the flags that `--help` lists", markdown.Code(err.Error())))
 	}
 	return nil
@@ -102,10 +105,13 @@ func (e Event) FormField(name string) string {
 	return text
 }
 
-// OnBase reports whether the run's outcome is shown on a commit of the base, which a conflict is no fault of.
-func (e Event) OnBase() bool { return e.Name == "push" || e.Name == "schedule" }
+// Sweeps reports whether the event is the schedule.
+func (e Event) Sweeps() bool { return e.Name == "schedule" }
 
-func (e Event) sender() backport.User {
+// OnBase reports whether the run's outcome is shown on a commit of the base, which a conflict is no fault of.
+func (e Event) OnBase() bool { return e.Name == "push" || e.Sweeps() }
+
+func (e Event) sender() forge.User {
 	if e.payload.Sender.Login == "" {
 		return account{Login: e.Actor}.user()
 	}

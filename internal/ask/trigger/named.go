@@ -6,32 +6,35 @@ import (
 	"sync"
 
 	"github.com/org/backport-action/backport"
+	"github.com/org/backport-action/internal/forge"
 )
 
 // named serves the pr input: "Run workflow", the command line, and any other event that sets it.
-func (t *Triggers) named(ctx context.Context) Plan {
-	return Plan{Batches: func(yield func(backport.Batch) bool) {
-		for _, number := range t.Pulls {
-			if !yield(t.namedBatch(ctx, number)) {
-				return
-			}
+func (t *Triggers) named() Plan {
+	var plan Plan
+	for _, number := range t.Pulls {
+		read := func(ctx context.Context, record RecordFunc) (Work, error) {
+			return Work{Batch: new(t.namedBatch(ctx, number, record))}, nil
 		}
-	}}
+		plan.Originals = append(plan.Originals, Original{number, read})
+	}
+	return plan
 }
 
-func (t *Triggers) namedBatch(ctx context.Context, number int) backport.Batch {
-	batch := backport.Batch{Via: backport.ViaInput, Event: backport.Event{Actor: t.Event.sender()}}
+func (t *Triggers) namedBatch(ctx context.Context, number int, record RecordFunc) backport.Batch {
+	batch := backport.Batch{Via: backport.ViaInput, Event: forge.Event{Actor: t.Event.sender()}}
 	if t.Event.Name == Dispatch {
 		batch.Via = backport.ViaDispatch
 	}
 	// None of these reads needs another, so they share one round trip.
 	var reads sync.WaitGroup
 	reads.Go(func() { batch.Requests = t.Finder.Named(ctx, t.Targets) })
-	reads.Go(func() { _, _ = t.Board.Load(ctx, backport.Pull{Repo: t.Settings.Repo, Number: number}) })
+	reads.Go(func() { _, _ = record() })
 	pull, err := t.readPull(ctx, number)
 	reads.Wait()
 
-	if batch.Pull = pull; err == nil && len(t.Targets) == 0 {
+	batch.Pull = pull
+	if err == nil && len(t.Targets) == 0 {
 		batch.Requests, err = t.impliedTargets(ctx, pull)
 	}
 	if err != nil {
@@ -41,8 +44,9 @@ func (t *Triggers) namedBatch(ctx context.Context, number int) backport.Batch {
 }
 
 // impliedTargets takes the "Use workflow from" branch as the target, where choosing it can mean nothing else.
-func (t *Triggers) impliedTargets(ctx context.Context, pull backport.Pull) ([]backport.Request, error) {
-	if branch, ok := strings.CutPrefix(t.Event.Ref, "refs/heads/"); ok && t.Event.Name == Dispatch && branch != pull.Base.Name {
+func (t *Triggers) impliedTargets(ctx context.Context, pull forge.Pull) ([]backport.Request, error) {
+	branch, isBranch := strings.CutPrefix(t.Event.Ref, "refs/heads/")
+	if isBranch && t.Event.Name == Dispatch && branch != pull.Base.Name {
 		defaultBranch, err := t.Finder.DefaultBranch(ctx)
 		if err != nil {
 			return nil, err

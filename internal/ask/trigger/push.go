@@ -5,13 +5,14 @@ import (
 	"context"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
 	"github.com/org/backport-action/backport"
+	"github.com/org/backport-action/internal/fault"
+	"github.com/org/backport-action/internal/forge"
+	"github.com/org/backport-action/internal/git"
 )
 
 const (
@@ -29,13 +30,13 @@ var lagPauses = []time.Duration{time.Second, 2 * time.Second, 4 * time.Second}
 // A push is the commits that a branch has just gained, and the pull requests found among them.
 type push struct {
 	branch  string
-	commits []backport.Commit // oldest first
+	commits []git.Commit // oldest first
 	order   map[backport.Hash]int
-	pulls   map[int]backport.Pull
+	pulls   map[int]forge.Pull
 }
 
 // add takes the pull requests that this push merged.
-func (p *push) add(pulls ...backport.Pull) {
+func (p *push) add(pulls ...forge.Pull) {
 	for _, pull := range pulls {
 		if _, pushed := p.order[pull.MergeCommit]; pushed && pull.Merged() && pull.Base.Name == p.branch {
 			p.pulls[pull.Number] = pull
@@ -49,50 +50,55 @@ func (t *Triggers) pushed(ctx context.Context) (Plan, error) {
 	branch, isBranch := strings.CutPrefix(payload.Ref, "refs/heads/")
 	// Nothing can have been merged into a branch that did not exist.
 	if !isBranch || payload.Deleted || isZero(payload.Before) || isZero(payload.After) {
-		return planOf(), nil
+		return Plan{}, nil
 	}
-	p := &push{branch: branch, order: map[backport.Hash]int{}, pulls: map[int]backport.Pull{}}
+	p := &push{branch: branch, order: map[backport.Hash]int{}, pulls: map[int]forge.Pull{}}
 	if err := t.findPushed(ctx, p); err != nil {
 		return Plan{}, fmt.Errorf("cannot find the pull requests of this push: %w", err)
 	}
-	pulls := slices.SortedFunc(maps.Values(p.pulls), func(a, b backport.Pull) int {
+	pulls := slices.SortedFunc(maps.Values(p.pulls), func(a, b forge.Pull) int {
 		return cmp.Or(p.order[a.MergeCommit]-p.order[b.MergeCommit], a.Number-b.Number)
 	})
-	return Plan{Batches: func(yield func(backport.Batch) bool) {
-		for _, pull := range pulls {
-			if batch := t.pushedBatch(ctx, pull); len(batch.Requests) > 0 && !yield(batch) {
-				return
+	var plan Plan
+	for _, pull := range pulls {
+		read := func(ctx context.Context, _ RecordFunc) (Work, error) {
+			if batch := t.pushedBatch(ctx, pull); len(batch.Requests) > 0 {
+				return Work{Batch: &batch}, nil
 			}
+			return Work{}, nil
 		}
-	}}, nil
+		plan.Originals = append(plan.Originals, Original{pull.Number, read})
+	}
+	return plan, nil
 }
 
 // pushedBatch reads the whole pull request only if it has targets, and then goes by what it says now.
-func (t *Triggers) pushedBatch(ctx context.Context, listed backport.Pull) backport.Batch {
+func (t *Triggers) pushedBatch(ctx context.Context, listed forge.Pull) backport.Batch {
 	batch := backport.Batch{Via: backport.ViaEvent, Requests: t.Finder.Own(ctx, listed)}
 	if len(batch.Requests) == 0 {
 		return batch
 	}
-	var err error
-	if batch.Pull, err = t.readPull(ctx, listed.Number); err != nil {
+	pull, err := t.readPull(ctx, listed.Number)
+	batch.Pull = pull
+	if err != nil {
 		return batch.Failing(err)
 	}
 	batch.Requests = t.Finder.Own(ctx, batch.Pull)
 	return batch
 }
 
-func isZero(hash backport.Hash) bool { return strings.Trim(string(hash), "0") == "" }
+func isZero(hash git.Hash) bool { return strings.Trim(string(hash), "0") == "" }
 
 func (t *Triggers) findPushed(ctx context.Context, p *push) (err error) {
 	payload := t.Event.payload
 	for _, commit := range payload.Commits {
-		p.commits = append(p.commits, backport.Commit{Hash: commit.ID, Message: commit.Message})
+		p.commits = append(p.commits, git.Commit{Hash: commit.ID, Message: commit.Message})
 	}
 	if len(p.commits) == 0 || len(p.commits) >= payloadCommits {
 		// After a forced push, the two ends may have nothing in common.
 		if all, err := t.GitHub.CommitsBetween(ctx, t.Settings.Repo, payload.Before, payload.After); err == nil {
 			p.commits = all
-		} else if backport.CauseOf(err) != backport.CauseNotFound {
+		} else if fault.CauseOf(err) != fault.NotFound {
 			return err
 		}
 	}
@@ -109,11 +115,12 @@ func (t *Triggers) findPushed(ctx context.Context, p *push) (err error) {
 func (t *Triggers) lookUpPulls(ctx context.Context, p *push) error {
 	commits := p.commits
 	if len(commits) > fewCommits {
-		commits = []backport.Commit{commits[0], commits[len(commits)-1]}
+		commits = []git.Commit{commits[0], commits[len(commits)-1]}
 	}
 	for i, commit := range commits {
 		pulls, err := t.GitHub.PullsWith(ctx, t.Settings.Repo, commit.Hash)
-		if p.add(pulls...); err != nil || i == 0 && p.merges(commits[len(commits)-1].Hash) {
+		p.add(pulls...)
+		if err != nil || i == 0 && p.merges(commits[len(commits)-1].Hash) {
 			return err
 		}
 	}
@@ -131,18 +138,13 @@ func (t *Triggers) lookUpPulls(ctx context.Context, p *push) error {
 	return err
 }
 
-var namedPull = regexp.MustCompile(`^Merge pull request #(\d+)|\(#(\d+)\)$`)
-
 // awaitNamedPulls allows for GitHub's lag. It asks for the pull request that a subject names, and
 // waits only while that one is still shown as open.
 func (t *Triggers) awaitNamedPulls(ctx context.Context, p *push) error {
 	var numbers []int
 	for _, commit := range p.commits {
-		m := namedPull.FindStringSubmatch(commit.Subject())
-		if m == nil {
-			continue
-		}
-		if number, _ := strconv.Atoi(m[1] + m[2]); p.pulls[number].Number == 0 && !slices.Contains(numbers, number) && !p.merges(commit.Hash) {
+		number := forge.MergeNumber(commit.Subject())
+		if number != 0 && p.pulls[number].Number == 0 && !slices.Contains(numbers, number) && !p.merges(commit.Hash) {
 			numbers = append(numbers, number)
 		}
 	}
@@ -152,14 +154,16 @@ func (t *Triggers) awaitNamedPulls(ctx context.Context, p *push) error {
 		var open []int
 		for _, number := range numbers {
 			pull, err := t.GitHub.Pull(ctx, t.Settings.Repo, number)
-			if err != nil && backport.CauseOf(err) != backport.CauseNotFound {
+			if err != nil && fault.CauseOf(err) != fault.NotFound {
 				return err
 			}
-			if p.add(pull); pull.Open && pull.Base.Name == p.branch {
+			p.add(pull)
+			if pull.Open && pull.Base.Name == p.branch {
 				open = append(open, number)
 			}
 		}
-		if numbers = open; len(numbers) == 0 || round == len(lagPauses) {
+		numbers = open
+		if len(numbers) == 0 || round == len(lagPauses) {
 			return nil
 		}
 		if err := t.Sleep(ctx, lagPauses[round]); err != nil {
@@ -168,7 +172,7 @@ func (t *Triggers) awaitNamedPulls(ctx context.Context, p *push) error {
 	}
 }
 
-func (p *push) merges(commit backport.Hash) bool {
+func (p *push) merges(commit git.Hash) bool {
 	for _, pull := range p.pulls {
 		if pull.MergeCommit == commit {
 			return true

@@ -1,31 +1,31 @@
-// Package trigger turns each way of asking into requests. What becomes of them is the pipeline's business.
+// Package trigger turns each way of asking into requests and replies: "Run workflow", a comment, a push,
+// a pull request's event, and the sweep. It only reads; what becomes of them is the pipeline's business.
 package trigger
 
 import (
 	"context"
 	"fmt"
-	"iter"
-	"slices"
 	"time"
 
 	"github.com/org/backport-action/backport"
-	"github.com/org/backport-action/githubx"
-	"github.com/org/backport-action/internal/ask/inputs"
+	"github.com/org/backport-action/internal/fault"
+	"github.com/org/backport-action/internal/forge"
+	"github.com/org/backport-action/internal/git"
 	"github.com/org/backport-action/internal/markdown"
-	"github.com/org/backport-action/internal/report/status"
 	"github.com/org/backport-action/internal/retry"
 )
 
-// Triggers reads one event.
-type Triggers struct {
-	Event Event
-	inputs.Inputs
-	GitHub *githubx.Client
-	Finder *backport.TargetFinder
-	Board  *status.Board
-	Log    Log
-	Now    func() time.Time
-	Sleep  retry.Sleeper
+// GitHub is what the triggers read.
+type GitHub interface {
+	CanWrite(ctx context.Context, repo git.Repo, login string) (bool, error)
+	Pull(ctx context.Context, repo git.Repo, number int) (forge.Pull, error)
+	PullsWith(ctx context.Context, repo git.Repo, commit git.Hash) ([]forge.Pull, error)
+	OpenPulls(ctx context.Context, repo git.Repo) ([]forge.Pull, error)
+	ClosedSince(ctx context.Context, repo git.Repo, base string, since time.Time) ([]forge.Pull, error)
+	Labelled(ctx context.Context, repo git.Repo, label string, open bool) ([]forge.Pull, error)
+	Events(ctx context.Context, pull forge.Pull) ([]forge.Event, error)
+	CommitsBetween(ctx context.Context, repo git.Repo, before, after git.Hash) ([]git.Commit, error)
+	Remaining() (calls int, known bool)
 }
 
 // Log is where the triggers explain themselves.
@@ -35,27 +35,80 @@ type Log interface {
 	Warning(message string)
 }
 
-// A Plan is the work of a run.
-type Plan struct {
-	// Batches looks each pull request up when its turn comes, so that what it says is fresh.
-	Batches iter.Seq[backport.Batch]
-	// Open lists the backports that wait to be merged. Only a sweep looks for them.
-	Open []backport.Pull
+// Triggers reads one event.
+type Triggers struct {
+	Event    Event
+	Pulls    []int    // the pr input
+	Targets  []string // the target input
+	Settings backport.Settings
+	GitHub   GitHub
+	Finder   *backport.TargetFinder
+	Log      Log
+	Now      func() time.Time
+	Sleep    retry.Sleeper
 }
 
-func planOf(batches ...backport.Batch) Plan { return Plan{Batches: slices.Values(batches)} }
+// A Plan is the work of a run.
+type Plan struct {
+	Originals []Original
+	// Open lists the backports that wait to be merged. Only a sweep looks for them.
+	Open []forge.Pull
+}
+
+// An Original is a pull request that the event may ask something of.
+type Original struct {
+	Number int
+	// Read is called when its turn comes, so that what it finds is fresh.
+	Read func(ctx context.Context, record RecordFunc) (Work, error)
+}
+
+// A RecordFunc returns what earlier runs recorded for an original. Only its first call reads GitHub.
+type RecordFunc func() (backport.Record, error)
+
+// Work is what the event asks of one original. The zero Work asks nothing.
+type Work struct {
+	// Batch may be nil. One without requests still withdraws those that nothing asks for any more.
+	Batch *backport.Batch
+	// Accepted is the comment whose commands were accepted, or 0.
+	Accepted int64
+	Replies  []Reply
+}
+
+// A Reply answers whoever gave a command.
+type Reply struct {
+	Kind ReplyKind
+	To   string
+	// Targets are the branches that a milestone still asks for.
+	Targets []string
+}
+
+// A ReplyKind is what a reply says.
+type ReplyKind int
+
+// The kinds of reply.
+const (
+	Refusal          ReplyKind = iota // they have no write access
+	Help                              // they asked for it
+	MilestoneRemains                  // a bare "disable" did not stop everything
+)
+
+// planOf is for work that is known already.
+func planOf(number int, work Work) Plan {
+	return Plan{Originals: []Original{{number, func(context.Context, RecordFunc) (Work, error) { return work, nil }}}}
+}
 
 // Plan finds the requests in the event.
 func (t *Triggers) Plan(ctx context.Context) (Plan, error) {
 	if len(t.Pulls) > 0 {
-		return t.named(ctx), nil
+		return t.named(), nil
 	}
 	if len(t.Targets) > 0 {
 		t.Log.Info("The input `target` is unused, since `pr` is not set.")
 	}
 	switch t.Event.Name {
 	case Dispatch:
-		return Plan{}, backport.Mistake("the input `pr` is empty. Give a pull request's number in the form, and pass it on with `pr: ${{ inputs.pr }}`")
+		return Plan{}, fault.Mistake("the input `pr` is empty. Give a pull request's number in the form, " +
+			"and pass it on with `pr: ${{ inputs.pr }}`")
 	case "issue_comment":
 		return t.commented(ctx)
 	case "push":
@@ -66,14 +119,14 @@ func (t *Triggers) Plan(ctx context.Context) (Plan, error) {
 		return t.sweep(ctx)
 	}
 	t.Log.Info(fmt.Sprintf("The event %s asks for no backport unless `pr` is set.", markdown.Code(t.Event.Name)))
-	return planOf(), nil
+	return Plan{}, nil
 }
 
-func (t *Triggers) readPull(ctx context.Context, number int) (backport.Pull, error) {
+func (t *Triggers) readPull(ctx context.Context, number int) (forge.Pull, error) {
 	pull, err := t.GitHub.Pull(ctx, t.Settings.Repo, number)
-	if backport.CauseOf(err) == backport.CauseNotFound {
-		return pull, backport.Mistake(fmt.Sprintf("there is no pull request #%d in %s. Check that the number is not an issue's, "+
-			"and that the token can read the repository", number, t.Settings.Repo))
+	if fault.CauseOf(err) == fault.NotFound {
+		return pull, fault.Mistake(fmt.Sprintf("there is no pull request #%d in %s. "+
+			"Check that the number is not an issue's, and that the token can read the repository", number, t.Settings.Repo))
 	} else if err != nil {
 		return pull, fmt.Errorf("cannot read #%d: %w", number, err)
 	}

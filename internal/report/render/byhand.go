@@ -7,29 +7,30 @@ import (
 	"strings"
 
 	"github.com/org/backport-action/backport"
+	"github.com/org/backport-action/internal/forge"
 	"github.com/org/backport-action/internal/markdown"
 )
 
 // byHand gives the commands that stop at the conflict, and apart from them, what to do afterwards.
-func (s Site) byHand(r backport.Result, opening string) string {
-	repo := r.Target.In(s.Repo)
+func (l Links) byHand(r backport.Result, opening string) string {
+	repo := r.Target.In(l.Repo)
 	if len(r.Conflict.Picks) == 0 {
 		return fmt.Sprintf("%s a clone of %s, cherry-pick its commits with `-x` onto a new branch %s.", opening, markdown.Text(repo.String()), markdown.Code(r.Branch))
 	}
-	compare := fmt.Sprintf("%s/compare/%s...%s?expand=1", s.url(repo), escapeBranch(r.Target.Branch), escapeBranch(r.Branch))
+	compare := fmt.Sprintf("%s/compare/%s...%s?expand=1", l.url(repo), escapeBranch(r.Target.Branch), escapeBranch(r.Branch))
 	// Without its last commit, only the title would tell a later run that this is the backport.
 	if len(r.Conflict.Picks) > 1 {
-		compare += "&title=" + url.QueryEscape(fmt.Sprintf("Backport %s to %s", s.Repo.Reference(r.Pull, repo), r.Target.Branch))
+		compare += "&title=" + url.QueryEscape(fmt.Sprintf("Backport %s to %s", l.Repo.Reference(r.Pull, repo), r.Target.Branch))
 	}
 	return markdown.Paragraphs(
 		fmt.Sprintf("%s a clone of %s, this stops at the conflict:", opening, markdown.Text(repo.String())),
-		markdown.Block("sh", s.commands(r)),
-		fmt.Sprintf("%s, and [open the pull request](%s).", s.afterwards(r), compare))
+		markdown.Block("sh", l.commands(r)),
+		fmt.Sprintf("%s, and [open the pull request](%s).", l.afterwards(r), compare))
 }
 
 // afterwards warns of further stops: a push at one of them would leave commits out.
-func (s Site) afterwards(r backport.Result) string {
-	_, target := s.remotes(r.Target)
+func (l Links) afterwards(r backport.Result) string {
+	_, target := l.remotes(r.Target)
 	push := markdown.Code("git push " + target + " HEAD")
 	if len(r.Conflict.Picks) == 1 {
 		return "Then fix the files, `git add` them, run `git cherry-pick --continue` and " + push
@@ -40,7 +41,7 @@ func (s Site) afterwards(r backport.Result) string {
 
 // commands fetch all that they need, so the clone may be stale. They are chained, so that a
 // failure cannot leave the pick on whatever branch was checked out.
-func (s Site) commands(r backport.Result) string {
+func (l Links) commands(r backport.Result) string {
 	picks := make([]string, len(r.Conflict.Picks))
 	for i, hash := range r.Conflict.Picks {
 		picks[i] = quote(hash.Short())
@@ -52,7 +53,7 @@ func (s Site) commands(r backport.Result) string {
 	if r.Conflict.Mainline {
 		commits = "-m 1 " + commits
 	}
-	source, target := s.remotes(r.Target)
+	source, target := l.remotes(r.Target)
 	return strings.Join([]string{
 		fmt.Sprintf("git fetch %s %s", source, quote(string(r.Conflict.Picks[len(picks)-1]))),
 		fmt.Sprintf("git fetch %s %s", target, quote("refs/heads/"+r.Target.Branch)),
@@ -62,9 +63,9 @@ func (s Site) commands(r backport.Result) string {
 }
 
 // remotes uses URLs across repositories, since "origin" could be either.
-func (s Site) remotes(t backport.Target) (source, target string) {
-	if repo := t.In(s.Repo); !repo.Is(s.Repo) {
-		return quote(s.url(s.Repo) + ".git"), quote(s.url(repo) + ".git")
+func (l Links) remotes(t forge.Target) (source, target string) {
+	if repo := t.In(l.Repo); !repo.Is(l.Repo) {
+		return quote(l.url(l.Repo) + ".git"), quote(l.url(repo) + ".git")
 	}
 	return "origin", "origin"
 }

@@ -10,11 +10,14 @@ import (
 	"gotest.tools/v3/golden"
 
 	"github.com/org/backport-action/backport"
+	"github.com/org/backport-action/internal/fault"
+	"github.com/org/backport-action/internal/forge"
+	"github.com/org/backport-action/internal/git"
 )
 
 var (
-	site   = Site{ServerURL: "https://github.com", Repo: backport.Repo{Owner: "acme", Name: "widget"}}
-	author = backport.User{Login: "mia"}
+	links  = Links{ServerURL: "https://github.com", Repo: git.Repo{Owner: "acme", Name: "widget"}}
+	author = forge.User{Login: "mia"}
 
 	retries = backport.Prerequisite{Number: 118, Title: "Move retries into the client"}
 	timeout = backport.Prerequisite{Number: 120, Title: "Give each request a timeout"}
@@ -24,18 +27,23 @@ var (
 type results = []backport.Result
 
 func row(branch string, status backport.Status, number int, reason string) backport.Result {
-	r := backport.Result{Pull: 123, Target: backport.Target{Branch: branch}, Status: status, Number: number, Reason: reason, Branch: "backport-123-to-" + branch}
+	r := backport.Result{Pull: 123, Target: forge.Target{Branch: branch}, Status: status, Number: number, Reason: reason, Branch: "backport-123-to-" + branch}
 	if number != 0 {
 		r.URL = fmt.Sprint("https://github.com/acme/widget/pull/", number)
 	}
 	return r
 }
 
+func because(cause fault.Cause, r backport.Result) backport.Result {
+	r.Cause = cause
+	return r
+}
+
 func conflicted(branch string, changes ...func(*backport.Result)) backport.Result {
 	r := row(branch, backport.StatusConflict, 0, "It conflicts, and a person must take over.")
 	r.Conflict = &backport.Conflict{
-		Files: []backport.ConflictedFile{{Path: "client/retry.go", Kind: backport.BothChanged}},
-		Picks: []backport.Hash{"9fceb02d0ae598e95dc970b74767f19372d61af8"},
+		Files: []git.ConflictedFile{{Path: "client/retry.go", Kind: git.BothChanged}},
+		Picks: []git.Hash{"9fceb02d0ae598e95dc970b74767f19372d61af8"},
 	}
 	for _, change := range changes {
 		change(&r)
@@ -52,14 +60,14 @@ func suspecting(changes ...backport.Prerequisite) func(*backport.Result) {
 }
 
 func inFiles(count int, folder string) func(*backport.Result) {
-	kinds := []backport.ConflictKind{
-		backport.BothChanged, backport.BothAdded, backport.DeletedOnTarget, backport.DeletedBySource,
-		backport.Renamed, backport.Binary, backport.Submodule, backport.TypeChanged,
+	kinds := []git.ConflictKind{
+		git.BothChanged, git.BothAdded, git.DeletedOnTarget, git.DeletedBySource,
+		git.Renamed, git.Binary, git.Submodule, git.TypeChanged,
 	}
 	return func(r *backport.Result) {
 		r.Conflict.Files = nil
 		for i := range count {
-			r.Conflict.Files = append(r.Conflict.Files, backport.ConflictedFile{Path: fmt.Sprint(folder, "/file", i), Kind: kinds[i%len(kinds)]})
+			r.Conflict.Files = append(r.Conflict.Files, git.ConflictedFile{Path: fmt.Sprint(folder, "/file", i), Kind: kinds[i%len(kinds)]})
 		}
 	}
 }
@@ -77,7 +85,7 @@ func TestEachKindOfComment(t *testing.T) {
 	for name, rows := range map[string]results{
 		"statuses": {
 			row("release/1.4", backport.StatusExists, 124, ""),
-			row("release/1.3", backport.StatusPresent, 125, "The backport #125 was merged."),
+			because(fault.Merged, row("release/1.3", backport.StatusPresent, 125, "The backport #125 was merged.")),
 			row("release/1.2", backport.StatusWaiting, 0, "The backport follows the merge. It would apply cleanly today."),
 			row("release/1.1", backport.StatusSkipped, 0, "The target is the pull request's base."),
 			row(release, backport.StatusFailed, 0, "Cannot push `backport-123-to-release/1.0`."),
@@ -92,13 +100,13 @@ func TestEachKindOfComment(t *testing.T) {
 		"many-files":    {conflicted(release, inFiles(8, "client"), func(r *backport.Result) { r.Conflict.Omitted = 30 })},
 		"many-targets":  {conflicted("1.3", needing(retries)), conflicted("1.2", drafted), conflicted("1.1"), conflicted("<b>&", previewed)},
 		"another-repository": {conflicted("master", func(r *backport.Result) {
-			r.Target.Repo, r.Ask.By = backport.Repo{Owner: "acme", Name: "gadget"}, "noor"
+			r.Target.Repo, r.Ask.By = git.Repo{Owner: "acme", Name: "gadget"}, "noor"
 			r.Conflict.Picks, r.Conflict.Range = append(r.Conflict.Picks, pushed.Commit), true
 		})},
 		"odd-text": {conflicted("a|b`$(c)'", inFiles(1, "@all\n```"), needing(backport.Prerequisite{Number: 1, Title: "</details> @all `x`"}))},
 	} {
 		t.Run(name, func(t *testing.T) {
-			golden.Assert(t, site.Comment(author, rows, 65536)+"\n", "comment-"+name+".md")
+			golden.Assert(t, links.Comment(author, rows, 65536)+"\n", "comment-"+name+".md")
 		})
 	}
 }
@@ -116,7 +124,7 @@ func TestFiftyConflictsFitInOneCommentWithTheirCommands(t *testing.T) {
 		rows = append(rows, conflicted(fmt.Sprint("release/1.", i), inFiles(100, "some/long/path/to/a/package")))
 	}
 
-	comment := site.Comment(author, rows, 60000)
+	comment := links.Comment(author, rows, 60000)
 
 	assert.Assert(t, len(comment) <= 60000)
 	assert.Equal(t, strings.Count(comment, "```sh"), 50)
@@ -129,7 +137,7 @@ func TestACommentKeepsToAnyLimitAndStaysWellFormed(t *testing.T) {
 		rows[i].Reason = strings.Repeat("<é>", 1000)
 	}
 	for _, limit := range []int{1000, 10000, 41536, 65536} {
-		comment := site.Comment(author, rows, limit)
+		comment := links.Comment(author, rows, limit)
 
 		assert.Assert(t, len(comment) <= limit && utf8.ValidString(comment), "%d bytes for %d", len(comment), limit)
 		assert.Assert(t, strings.Contains(comment, "@mia") && strings.Contains(comment, "does not fit"))
@@ -139,6 +147,6 @@ func TestACommentKeepsToAnyLimitAndStaysWellFormed(t *testing.T) {
 }
 
 func TestABotIsNotMentioned(t *testing.T) {
-	comment := site.Comment(backport.User{Login: "renovate[bot]", Bot: true}, results{conflicted("1.0")}, 65536)
+	comment := links.Comment(forge.User{Login: "renovate[bot]", Bot: true}, results{conflicted("1.0")}, 65536)
 	assert.Assert(t, !strings.Contains(comment, "@"), comment)
 }

@@ -17,7 +17,7 @@ const (
 )
 
 // conflicts returns a section for each result with a conflict. Many are folded to a line each.
-func (s Site) conflicts(results []backport.Result, withOriginal bool, mostFiles int) []string {
+func (l Links) conflicts(results []backport.Result, withOriginal bool, mostFiles int) []string {
 	results = slices.DeleteFunc(slices.Clone(results), func(r backport.Result) bool { return r.Conflict == nil })
 	sections := make([]string, len(results))
 	for i, r := range results {
@@ -25,7 +25,7 @@ func (s Site) conflicts(results []backport.Result, withOriginal bool, mostFiles 
 		if withOriginal {
 			original = fmt.Sprintf("#%d to ", r.Pull)
 		}
-		body := s.explain(r, fileList(r.Conflict, mostFiles))
+		body := l.explain(r, fileList(r.Conflict, mostFiles))
 		if len(results) > unfoldedConflicts {
 			target := html.EscapeString(markdown.Printable(r.Target.String()))
 			sections[i] = fold(fmt.Sprintf("%s<code>%s</code> %s", original, target, verdict(r)), body)
@@ -52,25 +52,25 @@ func verdict(r backport.Result) string {
 }
 
 // explain says why, and the one thing to do next. Any other way is folded.
-func (s Site) explain(r backport.Result, files string) string {
+func (l Links) explain(r backport.Result, files string) string {
 	command := markdown.Code("/backport --with-prerequisites " + r.Target.String())
 	take := " to take both."
 	if len(r.Prerequisites) > 1 {
 		take = " to take them all."
 	}
-	draft := s.link(r.Target.In(s.Repo), r.Number)
+	draft := l.link(r.Target.In(l.Repo), r.Number)
 	switch {
 	case r.Preview():
 		return markdown.Paragraphs(files, "There is nothing to do yet. If it still conflicts after the merge, this comment will say how to go on.")
 	case r.Number != 0 && len(r.Prerequisites) > 0:
-		return markdown.Paragraphs(s.proof(r), "**Next:** close the draft "+draft+", then comment "+command+take,
+		return markdown.Paragraphs(l.proof(r), "**Next:** close the draft "+draft+", then comment "+command+take,
 			"Or resolve the conflicts in that draft:", files)
 	case r.Number != 0:
-		return markdown.Paragraphs(files, s.guess(r.Conflict), "**Next:** resolve the conflicts in "+draft+", and mark it ready for review.")
+		return markdown.Paragraphs(files, l.guess(r.Conflict), "**Next:** resolve the conflicts in "+draft+", and mark it ready for review.")
 	case len(r.Prerequisites) > 0:
-		return markdown.Paragraphs(s.proof(r), "**Next:** comment "+command+take, fold("Or resolve the conflict by hand", markdown.Paragraphs(files, s.byHand(r, "In"))))
+		return markdown.Paragraphs(l.proof(r), "**Next:** comment "+command+take, fold("Or resolve the conflict by hand", markdown.Paragraphs(files, l.byHand(r, "In"))))
 	}
-	return markdown.Paragraphs(files, s.guess(r.Conflict), s.byHand(r, "**Next:** resolve it by hand. In"))
+	return markdown.Paragraphs(files, l.guess(r.Conflict), l.byHand(r, "**Next:** resolve it by hand. In"))
 }
 
 func fileList(c *backport.Conflict, most int) string {
@@ -88,38 +88,38 @@ func fileList(c *backport.Conflict, most int) string {
 	return strings.Join(lines, "\n")
 }
 
-func (s Site) proof(r backport.Result) string {
+func (l Links) proof(r backport.Result) string {
 	if len(r.Prerequisites) == 1 {
-		return "The target lacks " + s.describe(r.Prerequisites[0]) + ". With it, this applies cleanly."
+		return "The target lacks " + l.describe(r.Prerequisites[0]) + ". With it, this applies cleanly."
 	}
-	return markdown.Paragraphs("The target lacks these, oldest first. With them, this applies cleanly.", s.prerequisiteList(r.Prerequisites))
+	return markdown.Paragraphs("The target lacks these, oldest first. With them, this applies cleanly.", l.prerequisiteList(r.Prerequisites))
 }
 
-func (s Site) guess(c *backport.Conflict) string {
+func (l Links) guess(c *backport.Conflict) string {
 	switch {
 	case len(c.Suspects) == 1:
-		return "Likeliest cause, unproven: the target lacks " + s.describe(c.Suspects[0]) + "."
+		return "Likeliest cause, unproven: the target lacks " + l.describe(c.Suspects[0]) + "."
 	case len(c.Suspects) > 1:
-		return markdown.Paragraphs("Likeliest cause, unproven: the target lacks these earlier changes.", s.prerequisiteList(c.Suspects))
+		return markdown.Paragraphs("Likeliest cause, unproven: the target lacks these earlier changes.", l.prerequisiteList(c.Suspects))
 	case c.NothingMissing:
 		return "No missing change explains it, so the target has probably gone its own way here."
 	}
 	return ""
 }
 
-func (s Site) prerequisiteList(changes []backport.Prerequisite) string {
+func (l Links) prerequisiteList(changes []backport.Prerequisite) string {
 	lines := make([]string, len(changes))
 	for i, change := range changes {
-		lines[i] = "- " + s.describe(change)
+		lines[i] = "- " + l.describe(change)
 	}
 	return strings.Join(lines, "\n")
 }
 
-func (s Site) describe(change backport.Prerequisite) string {
+func (l Links) describe(change backport.Prerequisite) string {
 	if change.Number == 0 {
-		return fmt.Sprintf("[%s](%s/commit/%s) (%s), a commit without a pull request", change.Commit.Short(), s.url(s.Repo), change.Commit, markdown.Code(change.Title))
+		return fmt.Sprintf("[%s](%s/commit/%s) (%s), a commit without a pull request", change.Commit.Short(), l.url(l.Repo), change.Commit, markdown.Code(change.Title))
 	}
-	return fmt.Sprintf("%s (%s)", s.link(s.Repo, change.Number), markdown.Code(change.Title))
+	return fmt.Sprintf("%s (%s)", l.link(l.Repo, change.Number), markdown.Code(change.Title))
 }
 
 func numbers(changes []backport.Prerequisite) string {

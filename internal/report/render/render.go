@@ -7,20 +7,22 @@ import (
 	"strings"
 
 	"github.com/org/backport-action/backport"
+	"github.com/org/backport-action/internal/fault"
+	"github.com/org/backport-action/internal/git"
 	"github.com/org/backport-action/internal/markdown"
 )
 
-// A Site is the repository that the originals are in, and its server.
-type Site struct {
+// Links says where pull requests are: the server, and the repository of the originals.
+type Links struct {
 	ServerURL string
-	Repo      backport.Repo
+	Repo      git.Repo
 }
 
-func (s Site) url(repo backport.Repo) string { return s.ServerURL + "/" + repo.String() }
+func (l Links) url(repo git.Repo) string { return l.ServerURL + "/" + repo.String() }
 
 // link also works in a job summary, where a bare "#12" does not.
-func (s Site) link(repo backport.Repo, number int) string {
-	return fmt.Sprintf("[%s](%s/pull/%d)", markdown.Text(repo.Reference(number, s.Repo)), s.url(repo), number)
+func (l Links) link(repo git.Repo, number int) string {
+	return fmt.Sprintf("[%s](%s/pull/%d)", markdown.Text(repo.Reference(number, l.Repo)), l.url(repo), number)
 }
 
 var statusWords = map[backport.Status]string{
@@ -34,8 +36,11 @@ var statusWords = map[backport.Status]string{
 	backport.StatusFailed:   "❌ failed",
 }
 
+// namesBackport has the causes whose reasons name the backport, so that a link before them would repeat it.
+var namesBackport = map[fault.Cause]bool{fault.Merged: true, fault.Closed: true, fault.Disabled: true}
+
 // table has a column for the original if there may be several.
-func (s Site) table(results []backport.Result, withOriginal bool, longestReason int) string {
+func (l Links) table(results []backport.Result, withOriginal bool, longestReason int) string {
 	head, rule := "| Target | Status | Details |", "|---|---|---|"
 	if withOriginal {
 		head, rule = "| Original "+head, "|---"+rule
@@ -50,12 +55,12 @@ func (s Site) table(results []backport.Result, withOriginal bool, longestReason 
 			status = statusWords[backport.StatusConflict]
 		}
 		details := markdown.Sentence(markdown.Shorten(r.Reason, longestReason))
-		if r.Number != 0 && !strings.Contains(r.Reason, r.Target.In(s.Repo).Reference(r.Number, s.Repo)+" ") {
-			details = strings.TrimSpace(s.link(r.Target.In(s.Repo), r.Number) + " " + details)
+		if r.Number != 0 && !namesBackport[r.Cause] {
+			details = strings.TrimSpace(l.link(r.Target.In(l.Repo), r.Number) + " " + details)
 		}
 		line := fmt.Sprintf("| %s | %s | %s |", markdown.Cell(target), status, markdown.Cell(details))
 		if withOriginal {
-			line = "| " + s.link(s.Repo, r.Pull) + " " + line
+			line = "| " + l.link(l.Repo, r.Pull) + " " + line
 		}
 		lines = append(lines, line)
 	}

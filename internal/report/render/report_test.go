@@ -9,6 +9,7 @@ import (
 	"gotest.tools/v3/golden"
 
 	"github.com/org/backport-action/backport"
+	"github.com/org/backport-action/internal/forge"
 )
 
 func mixedResults() results {
@@ -18,14 +19,14 @@ func mixedResults() results {
 }
 
 func TestTheSummaryShowsResultsWarningsAndOpenBackports(t *testing.T) {
-	open := backport.Pull{Repo: site.Repo, Number: 99, Title: "[release/1.0] Fix a leak"}
-	golden.Assert(t, site.Summary(Report{Results: mixedResults(), Open: []backport.Pull{open}}), "summary.md")
-	assert.Equal(t, site.Summary(Report{}), "")
+	open := forge.Pull{Repo: links.Repo, Number: 99, Title: "[release/1.0] Fix a leak"}
+	golden.Assert(t, links.Summary(Report{Results: mixedResults(), Open: []forge.Pull{open}}), "summary.md")
+	assert.Equal(t, links.Summary(Report{}), "")
 }
 
 func TestTheTerminalShowsLinksAndCommands(t *testing.T) {
 	rows := mixedResults()
-	golden.Assert(t, Line(rows[0])+"\n"+Line(rows[1])+"\n"+site.Terminal(rows), "terminal.txt")
+	golden.Assert(t, Line(rows[0])+"\n"+Line(rows[1])+"\n"+links.Terminal(rows), "terminal.txt")
 }
 
 func TestTheOutputsNameConflictsPrerequisitesAndNewPullRequests(t *testing.T) {
@@ -46,5 +47,5 @@ func TestAHugeReportKeepsToTheRunnersLimits(t *testing.T) {
 	assert.NilError(t, json.Unmarshal([]byte(output), &decoded))
 	assert.Assert(t, len(decoded) == 500 && len(output) < 500_000 && !strings.Contains(output, "##["))
 	assert.Assert(t, strings.Contains(decoded[0].Reason, "Of 50 conflicting files"))
-	assert.Assert(t, len(site.Summary(Report{Results: rows})) < 1<<20)
+	assert.Assert(t, len(links.Summary(Report{Results: rows})) < 1<<20)
 }

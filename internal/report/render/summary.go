@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/org/backport-action/backport"
+	"github.com/org/backport-action/internal/forge"
 	"github.com/org/backport-action/internal/markdown"
 )
 
@@ -12,7 +13,7 @@ import (
 type Report struct {
 	Results []backport.Result
 	// Open are the backports that a sweep saw waiting to be merged.
-	Open []backport.Pull
+	Open []forge.Pull
 	// Notes are about the run as a whole, such as why it ended early.
 	Notes  []string
 	DryRun bool
@@ -22,13 +23,13 @@ type Report struct {
 const maxSummary = 900_000
 
 // Summary returns the job summary, or "" if the run had nothing to do.
-func (s Site) Summary(report Report) string {
+func (l Links) Summary(report Report) string {
 	var parts []string
 	for _, note := range report.Notes {
 		parts = append(parts, markdown.Sentence(note))
 	}
 	if len(report.Results) > 0 {
-		parts = append(parts, s.table(report.Results, true, longestReason))
+		parts = append(parts, l.table(report.Results, true, longestReason))
 	}
 	var warnings, open []string
 	for _, r := range report.Results {
@@ -37,7 +38,7 @@ func (s Site) Summary(report Report) string {
 		}
 	}
 	for _, pull := range report.Open {
-		open = append(open, fmt.Sprintf("- %s %s", s.link(pull.Repo, pull.Number), markdown.Code(pull.Title)))
+		open = append(open, fmt.Sprintf("- %s %s", l.link(pull.Repo, pull.Number), markdown.Code(pull.Title)))
 	}
 	if parts = append(parts, strings.Join(warnings, "\n")); len(open) > 0 {
 		parts = append(parts, "#### Open, and not merged yet", strings.Join(open, "\n"))
@@ -52,6 +53,6 @@ func (s Site) Summary(report Report) string {
 	}
 	const overflow = "The rest does not fit here; see the log."
 	return fit(markdown.Paragraphs(heading, text), maxSummary, overflow, func(mostFiles int) []string {
-		return s.conflicts(report.Results, true, mostFiles)
+		return l.conflicts(report.Results, true, mostFiles)
 	}) + "\n"
 }

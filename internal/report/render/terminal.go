@@ -36,14 +36,14 @@ func Line(r backport.Result) string {
 
 // Terminal returns what a person at a shell needs besides the log: the address of each open backport,
 // and the commands for each conflict.
-func (s Site) Terminal(results []backport.Result) string {
+func (l Links) Terminal(results []backport.Result) string {
 	var out strings.Builder
 	for _, r := range results {
 		switch {
 		case r.URL != "" && (r.Status == backport.StatusCreated || r.Status == backport.StatusExists || r.Status == backport.StatusConflict):
 			fmt.Fprintln(&out, r.URL)
 		case r.Status == backport.StatusConflict:
-			fmt.Fprintf(&out, "\nTo resolve %s by hand:\n\n%s\n\n%s.\n", Subject(r), s.commands(r), s.afterwards(r))
+			fmt.Fprintf(&out, "\nTo resolve %s by hand:\n\n%s\n\n%s.\n", Subject(r), l.commands(r), l.afterwards(r))
 			if len(r.Prerequisites) > 0 {
 				fmt.Fprintln(&out, "Or run again with `--prerequisites include`, which applies cleanly.")
 			}

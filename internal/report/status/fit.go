@@ -24,7 +24,7 @@ func (s state) fitted() state {
 		return s
 	}
 	for files := storedFiles / 2; files > 0 && !s.fits(); files /= 2 {
-		s = s.shortened(len(s.Rows), func(r backport.Result) backport.Result { return withFewerFiles(r, files) })
+		s = s.shortened(len(s.Rows), func(r row) row { return withFewerFiles(r, files) })
 	}
 	for _, cut := range []func(s state, rows int) state{
 		func(s state, rows int) state { return s.shortened(rows, withoutInstructions) },
@@ -37,10 +37,10 @@ func (s state) fitted() state {
 }
 
 // shortened changes the last rows.
-func (s state) shortened(rows int, shorten func(backport.Result) backport.Result) state {
+func (s state) shortened(rows int, shorten func(row) row) state {
 	s.Rows = slices.Clone(s.Rows)
 	for i := len(s.Rows) - rows; i < len(s.Rows); i++ {
-		s.Rows[i].Result = shorten(s.Rows[i].Result)
+		s.Rows[i] = shorten(s.Rows[i])
 	}
 	return s
 }
@@ -54,16 +54,16 @@ func (s state) withoutLightest(rows int) state {
 
 // weight is what forgetting a row would cost. A finished one can be worked out again.
 func (r row) weight() int {
-	switch {
-	case r.Disabled():
+	switch result := r.result(); {
+	case result.Disabled():
 		return 2
-	case r.NeedsPerson() || r.Status == backport.StatusWaiting:
+	case result.NeedsPerson() || r.Status == backport.StatusWaiting:
 		return 1
 	}
 	return 0
 }
 
-func withFewerFiles(r backport.Result, most int) backport.Result {
+func withFewerFiles(r row, most int) row {
 	if r.Conflict != nil && len(r.Conflict.Files) > most {
 		c := *r.Conflict
 		c.Files, c.Omitted = c.Files[:most], c.Omitted+len(c.Files)-most
@@ -72,14 +72,14 @@ func withFewerFiles(r backport.Result, most int) backport.Result {
 	return r
 }
 
-func withoutInstructions(r backport.Result) backport.Result {
+func withoutInstructions(r row) row {
 	if c := r.Conflict; c != nil {
-		r.Conflict = &backport.Conflict{Files: c.Files, Omitted: c.Omitted, Drafted: c.Drafted}
+		r.Conflict = &storedConflict{Files: c.Files, Omitted: c.Omitted, Drafted: c.Drafted}
 	}
 	return r
 }
 
-func withoutDetails(r backport.Result) backport.Result {
+func withoutDetails(r row) row {
 	r = withFewerFiles(r, 0)
 	r.Reason, r.Prerequisites = "", nil
 	return r

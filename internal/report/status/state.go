@@ -12,38 +12,29 @@ import (
 	"strings"
 
 	"github.com/org/backport-action/backport"
+	"github.com/org/backport-action/internal/forge"
 )
 
 // A status comment starts with "<!-- backport-action:status v1 DATA -->", where DATA is the state as
 // JSON, compressed with zlib, in base64. Every later release must go on reading that.
 const (
-	markerPrefix = "<!-- backport-action:"
 	stateVersion = "v1"
 
 	maxStateJSON = 16 << 20
 )
 
 // statusMarker asks nothing of what follows the version, which may be damaged or in a later form.
-var statusMarker = regexp.MustCompile(`^\s*` + markerPrefix + `status (v\d+) *(\S*)`)
-
-// Marked reports whether a comment carries the action's marker, so that it holds no commands.
-func Marked(body string) bool { return strings.Contains(body, markerPrefix) }
+var statusMarker = regexp.MustCompile(`^\s*` + forge.MarkerPrefix + `status (v\d+) *(\S*)`)
 
 type state struct {
 	Rows []row `json:"rows"`
 }
 
-type row struct {
-	backport.Result
-	// At orders the rows that racing runs wrote for one target, in Unix milliseconds.
-	At int64 `json:"at"`
-}
-
-func (s state) index(target backport.Target) int {
+func (s state) index(target forge.Target) int {
 	return slices.IndexFunc(s.Rows, func(r row) bool { return r.Target.Is(target) })
 }
 
-func (s state) find(target backport.Target) row {
+func (s state) find(target forge.Target) row {
 	if i := s.index(target); i >= 0 {
 		return s.Rows[i]
 	}
@@ -67,7 +58,7 @@ func (s state) with(rows []row) state {
 func (s state) record(pull int) backport.Record {
 	record := make(backport.Record, len(s.Rows))
 	for i, r := range s.Rows {
-		record[i], record[i].Pull = r.Result, pull
+		record[i], record[i].Pull = r.result(), pull
 	}
 	return record
 }
@@ -93,7 +84,8 @@ func (s state) marker() string {
 	w := zlib.NewWriter(&packed)
 	_, _ = w.Write(s.json()) // a buffer takes everything
 	_ = w.Close()
-	return fmt.Sprintf("%sstatus %s %s -->", markerPrefix, stateVersion, base64.StdEncoding.EncodeToString(packed.Bytes()))
+	data := base64.StdEncoding.EncodeToString(packed.Bytes())
+	return fmt.Sprintf("%sstatus %s %s -->", forge.MarkerPrefix, stateVersion, data)
 }
 
 func decodeState(data string) (s state, err error) {

@@ -11,6 +11,7 @@ import (
 	"gotest.tools/v3/assert"
 
 	"github.com/org/backport-action/backport"
+	"github.com/org/backport-action/internal/forge"
 )
 
 func to(branch string) backport.Target { return backport.Target{Branch: branch} }
@@ -33,13 +34,13 @@ func decodeMarker(t *testing.T, marker string) (state, error) {
 
 func TestAnyTextSurvivesInTheMarker(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
-	pieces := []string{"-->", "<!--", "\n", "\r", "\x00", `"`, `\`, "é", "😀", " ", markerPrefix}
+	pieces := []string{"-->", "<!--", "\n", "\r", "\x00", `"`, `\`, "é", "😀", " ", forge.MarkerPrefix}
 	for range 30 {
 		var text strings.Builder
 		for range random.IntN(12) {
 			text.WriteString(pieces[random.IntN(len(pieces))])
 		}
-		s := state{[]row{{Result: backport.Result{Target: to("b" + noise(random, 5)), Reason: text.String()}, At: random.Int64()}}}
+		s := state{[]row{{Target: to("b" + noise(random, 5)), Reason: text.String(), At: random.Int64()}}}
 
 		read, err := decodeMarker(t, s.marker())
 
@@ -50,7 +51,7 @@ func TestAnyTextSurvivesInTheMarker(t *testing.T) {
 }
 
 func TestDamageIsNeverReadAsAnotherState(t *testing.T) {
-	s := state{[]row{{Result: backport.Result{Target: to("release/1.0"), Status: backport.StatusExists, Number: 1234}}}}
+	s := state{[]row{{Target: to("release/1.0"), Status: backport.StatusExists, Number: 1234}}}
 	data := statusMarker.FindStringSubmatch(s.marker())[2]
 	for i := range data {
 		for _, damaged := range []string{data[:i], data[:i] + "A" + data[i+1:], data[:i] + "z" + data[i+1:]} {
@@ -63,7 +64,7 @@ func TestDamageIsNeverReadAsAnotherState(t *testing.T) {
 
 func TestOnlyANewerRowReplacesAnother(t *testing.T) {
 	at := func(at int64, reason string) []row {
-		return []row{{backport.Result{Target: to("a"), Reason: reason}, at}}
+		return []row{{Target: to("a"), Reason: reason, At: at}}
 	}
 	s := state{at(5, "first")}
 	assert.DeepEqual(t, s.with(at(4, "older")), s)
@@ -90,11 +91,11 @@ func conflictsWithLongPaths(targets, files, length int) []backport.Result {
 func TestOfTooManyRowsTheFinishedOnesAreForgotten(t *testing.T) {
 	random := rand.New(rand.NewPCG(5, 6))
 	s := state{[]row{
-		{Result: backport.Result{Target: to("failed"), Status: backport.StatusFailed}},
-		{Result: backport.Result{Target: to("disabled"), Status: backport.StatusSkipped, Cause: "disabled"}},
+		{Target: to("failed"), Status: backport.StatusFailed},
+		{Target: to("disabled"), Status: backport.StatusSkipped, Cause: "disabled"},
 	}}
 	for i := range 100 {
-		s.Rows = append(s.Rows, row{backport.Result{Target: to(noise(random, 240)), Status: backport.StatusPresent}, int64(i + 1)})
+		s.Rows = append(s.Rows, row{Target: to(noise(random, 240)), Status: backport.StatusPresent, At: int64(i + 1)})
 	}
 
 	fitted := s.fitted()

@@ -1,0 +1,111 @@
+package backport
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/org/backport-action/internal/change/presence"
+	"github.com/org/backport-action/internal/change/resolve"
+	"github.com/org/backport-action/internal/change/seal"
+	"github.com/org/backport-action/internal/fault"
+	"github.com/org/backport-action/internal/publish/branch"
+)
+
+// A plan is what is decided for one task: its result, and the writes that bring it about. Plans are
+// passed by value, so a decision returns a new one and changes nothing else.
+type plan struct {
+	task task
+	// result is final if nothing is to be written. While it has no status, the task is undecided.
+	result Result
+	// target is nil until the target's backports have been read.
+	target *presence.Branch
+
+	addLabel     string   // to the original
+	removeLabels []string // from the original
+	create       *creation
+	complete     *completion
+}
+
+// A creation is a backport to push and open.
+type creation struct {
+	work  resolve.Result
+	built branch.Built
+}
+
+// A completion is an open backport that lacks some of its extras.
+type completion struct {
+	backport Pull
+	kind     seal.Kind
+	steps    []string // nil for all
+	commits  []Commit // if this run made them
+	events   []Event  // else
+}
+
+func planFor(t task) plan {
+	return plan{task: t, result: Result{Pull: t.original.Number, Target: t.Target, Source: t.Source, Ask: t.Ask}}
+}
+
+func (p plan) decided() bool { return p.result.Status != "" }
+
+func (p plan) ended(status Status, cause Cause, reason string) plan {
+	p.result.Status, p.result.Cause, p.result.Reason = status, cause, reason
+	return p
+}
+
+// failed also drops the writes.
+func (p plan) failed(err error) plan {
+	p = plan{task: p.task, result: p.result, target: p.target}
+	p.result.Conflict, p.result.Prerequisites = nil, nil
+	// A request to stop must never be remembered as a backport to retry.
+	p.result.Mistyped = CauseOf(err) == fault.Mistyped || p.task.Disable
+	return p.ended(StatusFailed, CauseOf(err), Explain(err))
+}
+
+func (p plan) warned(warnings ...string) plan {
+	p.result.Warnings = slices.Concat(p.result.Warnings, warnings)
+	return p
+}
+
+func (p plan) linkedTo(backport Pull) plan {
+	p.result.Number, p.result.URL, p.result.Branch = backport.Number, backport.URL, backport.Head.Name
+	return p
+}
+
+// head returns the branch that the backport is to come from.
+func (p plan) head() branch.Branch {
+	t := p.task
+	return branch.Branch{Original: t.original, Repo: t.repo, Name: p.result.Branch, Target: t.Target.Branch}
+}
+
+// branchFailed ends a plan whose branch cannot be used. The sweep takes a person's commits on it as work in progress.
+func (p plan) branchFailed(err error) plan {
+	failed := p.failed(err)
+	if _, taken := errors.AsType[branch.TakenError](err); taken && p.task.via == ViaSweep {
+		return failed.ended(StatusWaiting, fault.BranchTaken, "Someone is at work on it: "+err.Error()+".")
+	}
+	return failed
+}
+
+// outcome returns the result as it is to be recorded.
+func (p plan) outcome() Result {
+	result, recorded := p.result, p.task.recorded
+	// Neither an outage nor a disable makes us forget a backport.
+	if p.target == nil && !result.Mistyped && recorded.Number != 0 {
+		result.Number, result.URL, result.Branch = recorded.Number, recorded.URL, recorded.Branch
+		result.Undone = recorded.Undone
+	}
+	if !result.NeedsPerson() && !result.unfinished() {
+		result.Ask = Ask{}
+	}
+	result.Known = p.task.via == ViaSweep && result.SameProblem(recorded)
+	return result
+}
+
+// advance replaces each undecided plan by what step makes of it.
+func advance(plans []plan, step func(plan) plan) {
+	for i, p := range plans {
+		if !p.decided() {
+			plans[i] = step(p)
+		}
+	}
+}

@@ -1,0 +1,167 @@
+package backport
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/org/backport-action/internal/ask/target"
+	"github.com/org/backport-action/internal/change/pick"
+	"github.com/org/backport-action/internal/change/presence"
+	"github.com/org/backport-action/internal/change/resolve"
+	"github.com/org/backport-action/internal/change/seal"
+	"github.com/org/backport-action/internal/change/source"
+	"github.com/org/backport-action/internal/fault"
+	"github.com/org/backport-action/internal/git"
+	"github.com/org/backport-action/internal/publish/branch"
+)
+
+// searchTime bounds all that is sought in one target's history.
+const searchTime = 60 * time.Second
+
+// prefetch downloads the files for all undecided targets in one batch.
+func (pl planner) prefetch(ctx context.Context, plans []plan) {
+	var trees []Tree
+	advance(plans, func(p plan) plan {
+		if err := pl.read.fetch(); err != nil {
+			return p.failed(err)
+		}
+		tree, err := pl.read.targetTree(ctx, p.task)
+		if err != nil {
+			return p.failed(err)
+		}
+		if !p.task.Ask.Empty {
+			trees = append(trees, tree)
+		}
+		return p
+	})
+	if len(trees) == 0 {
+		return
+	}
+	l, err := pl.read.landing()
+	if err == nil {
+		err = cannotFetch("the changed files", pl.read.picker.Prefetch(ctx, l, trees...))
+	}
+	if err != nil {
+		advance(plans, func(p plan) plan { return p.failed(err) })
+	}
+}
+
+// pick decides by what the change does to the target. It reads the batch's other plans for their targets.
+func (pl planner) pick(ctx context.Context, p plan, batch []plan) plan {
+	onto, err := pl.read.targetTree(ctx, p.task)
+	if err != nil {
+		return p.failed(err)
+	}
+	if p.task.Ask.Empty {
+		merged, _ := pl.read.git.Commit(p.task.original.MergeCommit)
+		series := pick.Series{Tree: onto, Picks: []pick.Picked{branch.Placeholder(p.head(), merged, onto.Hash)}}
+		return pl.build(ctx, p, resolve.Result{Kind: seal.Empty, Series: series})
+	}
+	l, err := pl.read.landing()
+	if err != nil {
+		return p.failed(err)
+	}
+	pl.progress(p.task.step("picking"))
+	series, err := pl.read.picker.Apply(ctx, pick.Series{Tree: onto}, l)
+	if err != nil {
+		return p.failed(err)
+	}
+
+	deadline := time.Now().Add(searchTime)
+	// Even a conflict that a rule settles may only mean that the change is there in another form.
+	if !series.Clean() || len(series.Settled) > 0 {
+		p = pl.findCopy(ctx, p, l, onto, deadline)
+	}
+	switch {
+	case p.decided():
+		return p
+	case !series.Clean():
+		return pl.resolve(ctx, p, series, resolve.Request{
+			Landing: l, Tip: p.task.Tip, Onto: onto, Deadline: deadline,
+			Others:        func() ([]presence.Query, error) { return pl.otherTargets(ctx, p.task, batch) },
+			Prerequisites: pl.settings.prerequisitePolicy(p.task.Ask), Draft: pl.settings.DraftConflicts,
+		})
+	case series.Tree == onto:
+		return judgeEmpty(p, series)
+	}
+	return pl.build(ctx, p, resolve.Plain(series))
+}
+
+func (pl planner) findCopy(ctx context.Context, p plan, l source.Landing, onto Tree, deadline time.Time) plan {
+	ctx, cancel := context.WithDeadline(ctx, deadline)
+	defer cancel()
+	checker := pl.read.presence
+	found, err := checker.FindCopy(ctx, l, *p.target, checker.Check(ctx, l, *p.target), onto)
+	switch {
+	case err != nil:
+		return p.warned(fault.Warning("the target's history could not be searched for a hand-made backport", err))
+	case found != nil:
+		return foundIn(p, *found)
+	}
+	return p
+}
+
+func (pl planner) resolve(ctx context.Context, p plan, stopped pick.Series, request resolve.Request) plan {
+	// Someone may be resolving it already.
+	if _, err := pl.read.branches.OwnTip(ctx, p.head()); err != nil {
+		return p.branchFailed(err)
+	}
+	pl.progress(p.task.step("it conflicts; looking for a way round"))
+	work, err := pl.resolver.Resolve(ctx, request)
+	if err != nil {
+		return p.failed(err)
+	}
+	p = judgeConflict(p, request.Landing, stopped, work)
+	if p.decided() {
+		return p
+	}
+	return pl.build(ctx, p, work)
+}
+
+func (pl planner) build(ctx context.Context, p plan, work resolve.Result) plan {
+	built, err := pl.builder.Build(ctx, p.head(), p.task.Tip, work.Kind, work.Series.Picks)
+	if err != nil {
+		return p.failed(err)
+	}
+	return planCreation(p, work, built)
+}
+
+// otherTargets lists where else the original may have a merged backport, the nearest version first.
+func (pl planner) otherTargets(ctx context.Context, t task, batch []plan) ([]presence.Query, error) {
+	var all []Target
+	for _, match := range pl.read.targets.Own(ctx, t.original) {
+		if match.Err == nil {
+			all = append(all, match.Target)
+		}
+	}
+	for _, result := range pl.record {
+		_, err := pl.settings.naming().Parse(result.Target.String())
+		if err == nil && git.ValidBranch(result.Target.Branch) {
+			all = append(all, result.Target)
+		}
+	}
+	passed := map[Target]bool{t.Target: true}
+	for _, other := range batch {
+		if other.task.Err == nil {
+			all = append(all, other.task.Target)
+		}
+		// This saves a look-up for each pair of conflicting targets.
+		if other.target != nil && !slices.ContainsFunc(other.target.Backports, Pull.Merged) {
+			passed[other.task.Target] = true
+		}
+	}
+	var queries []presence.Query
+	for _, other := range target.ByNearness(all, t.Target) {
+		if passed[other] {
+			continue
+		}
+		passed[other] = true
+		q, err := pl.read.query(ctx, other, "", pl.record.Find(other))
+		if err != nil {
+			return queries, err
+		}
+		queries = append(queries, q)
+	}
+	return queries, nil
+}

@@ -1,0 +1,157 @@
+package backport
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"sync"
+
+	"github.com/org/backport-action/internal/ask/target"
+	"github.com/org/backport-action/internal/change/pick"
+	"github.com/org/backport-action/internal/change/presence"
+	"github.com/org/backport-action/internal/change/seal"
+	"github.com/org/backport-action/internal/change/source"
+	"github.com/org/backport-action/internal/publish/branch"
+	"github.com/org/backport-action/internal/publish/pull"
+	"github.com/org/backport-action/internal/template"
+)
+
+// githubReader and gitReader are what a reader may use: nothing in them writes to GitHub.
+type (
+	githubReader interface {
+		MergeBase(ctx context.Context, pull Pull) (Hash, error)
+		Reviewers(ctx context.Context, pull Pull) ([]User, error)
+		Events(ctx context.Context, pull Pull) ([]Event, error)
+	}
+	gitReader interface {
+		seal.Git
+		Pick(ctx context.Context, change Change, onto Tree, rules Rules) (Pick, error)
+	}
+)
+
+// A reader reads the facts about one original and its targets.
+type reader struct {
+	github   githubReader
+	git      gitReader
+	targets  *target.Finder
+	source   *source.Finder
+	picker   pick.Picker
+	presence *presence.Checker
+	branches branch.Inspector
+
+	branchName Template
+	original   Pull
+	tips       map[Repo][]Hash // of the targets, which share one fetch
+
+	// What the targets share is looked up once, when first needed.
+	fetch      func() error
+	landing    func() (source.Landing, error) // with an error, only its Pull is set
+	forkPoint  func() (Hash, error)
+	baseRevert func() (*Commit, error)
+	reviewers  func() ([]User, error)
+	events     func() ([]Event, error)
+}
+
+func (r *reader) shareLookups(ctx context.Context) {
+	r.fetch = sync.OnceValue(func() error {
+		return cannotFetch("the commits", r.source.Fetch(ctx, r.original, r.tips[r.original.Repo]...))
+	})
+	r.landing = sync.OnceValues(func() (source.Landing, error) { return r.findLanding(ctx) })
+	r.forkPoint = sync.OnceValues(func() (Hash, error) { return r.github.MergeBase(ctx, r.original) })
+	r.baseRevert = sync.OnceValues(func() (*Commit, error) { return r.findBaseRevert(ctx) })
+	r.reviewers = sync.OnceValues(func() ([]User, error) { return r.github.Reviewers(ctx, r.original) })
+	r.events = sync.OnceValues(func() ([]Event, error) { return r.github.Events(ctx, r.original) })
+}
+
+func cannotFetch(what string, err error) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("cannot fetch %s: %w", what, err)
+}
+
+func (r *reader) findLanding(ctx context.Context) (source.Landing, error) {
+	if err := r.fetch(); err != nil {
+		return source.Landing{Pull: r.original}, err
+	}
+	l, err := r.source.Find(ctx, r.original)
+	if err != nil {
+		return source.Landing{Pull: r.original}, err
+	}
+	return l, nil
+}
+
+// findBaseRevert returns nil if the change is not reverted on its base, or if the base is gone.
+func (r *reader) findBaseRevert(ctx context.Context) (*Commit, error) {
+	tip, err := r.targets.Tip(ctx, r.original.Repo, r.original.Base.Name)
+	if err != nil || tip == "" {
+		return nil, err
+	}
+	l, _ := r.landing() // whatever would pick it reports the error
+	return r.presence.BaseRevert(ctx, l, tip)
+}
+
+// targetTree fetches the tips of all targets in the task's repository, and returns the tree of its own.
+func (r *reader) targetTree(ctx context.Context, t task) (Tree, error) {
+	err := r.git.Fetch(ctx, t.repo, 1, r.tips[t.repo]...)
+	tip, _ := r.git.Commit(t.Tip)
+	return Tree{Repo: t.repo, Hash: tip.Tree}, cannotFetch("the target", err)
+}
+
+// backportTo has a Subject only once the merged commit is fetched.
+func (r *reader) backportTo(to Target, head string, kind seal.Kind) pull.Backport {
+	merged, _ := r.git.Commit(r.original.MergeCommit)
+	return pull.Backport{
+		Original: r.original, Subject: merged.Subject(),
+		Repo: to.In(r.original.Repo), Target: to.Branch, Head: head, Kind: kind,
+	}
+}
+
+// query says how to find the original's backports to a target. Its first head is the name that a new one
+// would get. The recorded name follows, in case branch_name, or the title that it uses, has changed.
+func (r *reader) query(ctx context.Context, to Target, tip Hash, recorded Result) (presence.Query, error) {
+	if template.Has(r.branchName, template.Subject) {
+		if err := r.git.Fetch(ctx, r.original.Repo, 1, r.original.MergeCommit); err != nil {
+			return presence.Query{}, cannotFetch("the commits", err)
+		}
+	}
+	head, err := branch.Name(r.branchName, r.backportTo(to, "", seal.None).Values())
+	return presence.Query{
+		Original: r.original, Repo: to.In(r.original.Repo), Target: Branch{Name: to.Branch, Tip: tip},
+		Heads: slices.Compact([]string{head, cmp.Or(recorded.Branch, head)}), Recorded: recorded.Number,
+	}, err
+}
+
+// preview picks an open pull request as one change, since how it will be merged is not known yet.
+func (r *reader) preview(ctx context.Context, t task) (picked Pick, onto Tree, err error) {
+	home, head := r.original.Repo, r.original.Head.Tip
+	forkPoint, err := r.forkPoint()
+	if err != nil {
+		return Pick{}, Tree{}, fmt.Errorf("cannot find where it left its base: %w", err)
+	}
+	if err := r.git.Fetch(ctx, home, 1, slices.Concat(r.tips[home], []Hash{forkPoint, head})...); err != nil {
+		return Pick{}, Tree{}, err
+	}
+	onto, err = r.targetTree(ctx, t)
+	if err != nil {
+		return Pick{}, Tree{}, err
+	}
+	before, _ := r.git.Commit(forkPoint)
+	after, _ := r.git.Commit(head)
+	picked, err = r.git.Pick(ctx, Change{Repo: home, Old: before.Tree, New: after.Tree}, onto, r.picker.Rules)
+	return picked, onto, err
+}
+
+// inspect fills in a completion of a backport that an earlier run opened. Its kind stays [seal.None] if a
+// person has pushed to it.
+func (r *reader) inspect(ctx context.Context, c completion) (_ completion, err error) {
+	c.kind, err = seal.ReadHead(ctx, r.git, r.original, c.backport)
+	if err == nil {
+		err = r.git.Fetch(ctx, r.original.Repo, 1, r.original.MergeCommit) // for {subject}
+	}
+	if err == nil && c.kind != seal.None {
+		c.events, err = r.github.Events(ctx, c.backport)
+	}
+	return c, err
+}

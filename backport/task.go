@@ -1,0 +1,103 @@
+package backport
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/org/backport-action/internal/fault"
+	"github.com/org/backport-action/internal/forge"
+	"github.com/org/backport-action/internal/markdown"
+)
+
+// MaxTargets is the most that one pull request may have in a run.
+const MaxTargets = 50
+
+// A task is one request, with what its batch and earlier runs say about it.
+type task struct {
+	Request
+	original Pull
+	via      Via
+	event    Event
+	repo     Repo   // the target's
+	recorded Result // by an earlier run
+}
+
+// tasksOf returns a task for each target, or one that fails if there are too many.
+func tasksOf(settings Settings, batch Batch, record Record) []task {
+	taskOf := func(request Request) task {
+		return task{
+			Request: request, original: batch.Pull, via: batch.Via, event: batch.Event,
+			repo: request.Target.In(settings.Repo), recorded: record.Find(request.Target),
+		}
+	}
+	var tasks []task
+	for _, request := range batch.Requests {
+		t := taskOf(request)
+		t.Ask = completeAsk(settings, t)
+		repeats := func(other task) bool { return t.Target.Branch != "" && other.Target.Is(t.Target) }
+		if i := slices.IndexFunc(tasks, repeats); i >= 0 {
+			tasks[i] = t
+		} else {
+			tasks = append(tasks, t)
+		}
+	}
+	if len(tasks) <= MaxTargets {
+		return tasks
+	}
+	t := taskOf(Request{})
+	t.Err = t.overLimit(fmt.Sprintf("%d targets, and the limit is %d. Ask for fewer at a time", len(tasks), MaxTargets))
+	return []task{t}
+}
+
+// completeAsk lets a merge or a sweep carry on with the wishes of whoever asked before.
+func completeAsk(settings Settings, t task) Ask {
+	ask := t.Ask
+	if t.via.automatic() && t.recorded.unfinished() {
+		ask = t.recorded.Ask
+	}
+	ask.Empty = ask.Empty || settings.EmptyCommit
+	ask.Anew = ask.Anew || t.via.personal()
+	if asker := t.event.Actor; !asker.Bot && (!t.via.automatic() || settings.naming().AsksFor(t.event, t.Target)) {
+		ask.By = asker.Login
+	}
+	return ask
+}
+
+// overLimit is a mistake for a person. From an event it is remembered, or the sweep would report it every time.
+func (t task) overLimit(text string) error {
+	text = fmt.Sprintf("#%d has %s", t.original.Number, text)
+	if t.via.automatic() {
+		return fault.New(fault.Refused, text)
+	}
+	return Mistake(text)
+}
+
+// command returns the command, as code, that asks for this target with the options.
+func (t task) command(options ...string) string {
+	return markdown.Code(strings.Join(slices.Concat([]string{"/backport"}, options, []string{t.Target.String()}), " "))
+}
+
+// refer names a pull request of the target's repository, for readers of the original.
+func (t task) refer(number int) string { return t.repo.Reference(number, t.original.Repo) }
+
+// describe names a commit of the target, for readers of the original.
+func (t task) describe(commit Commit) string {
+	return forge.DescribeCommit(commit, t.repo, t.original.Repo)
+}
+
+// step words a step of the task for the log.
+func (t task) step(doing string) string {
+	return fmt.Sprintf("#%d to %s: %s", t.original.Number, t.Target, doing)
+}
+
+// tipsOf returns, by repository, the tips of the targets that may need a pick.
+func tipsOf(tasks []task) map[Repo][]Hash {
+	tips := map[Repo][]Hash{}
+	for _, t := range tasks {
+		if t.Tip != "" && !t.Disable && !t.UpToDate {
+			tips[t.repo] = append(tips[t.repo], t.Tip)
+		}
+	}
+	return tips
+}

@@ -1,0 +1,115 @@
+package serve
+
+import (
+	"slices"
+
+	"github.com/org/backport-action/backport"
+	"github.com/org/backport-action/internal/ask/trigger"
+	"github.com/org/backport-action/internal/fault"
+	"github.com/org/backport-action/internal/report/render"
+)
+
+// Log is where a run tells what it does.
+type Log interface {
+	trigger.Log
+	Error(message string)
+	Group(title string) (end func())
+}
+
+// An Outcome is how a run ended.
+type Outcome struct {
+	Report render.Report
+	Failed bool
+}
+
+// Failure logs an error that keeps a run from starting, and returns its Outcome.
+func Failure(log Log, err error) Outcome {
+	r := reporter{log: log}
+	r.fail(err)
+	return r.outcome
+}
+
+// A reporter logs results, and decides what they mean for the exit code.
+type reporter struct {
+	log     Log
+	onBase  bool // see [trigger.Event.OnBase]
+	sweep   bool
+	outcome Outcome
+}
+
+// A publication is what became of the attempt to record a batch's results.
+type publication struct {
+	recorded bool
+	paused   bool // the rate limit cut the batch short
+	err      error
+}
+
+// add takes one batch's results, and reports whether the run can go on.
+func (r *reporter) add(results []backport.Result, p publication) bool {
+	paused := p.paused || r.pauses(fault.CauseOf(p.err))
+	for _, result := range results {
+		r.judge(result, p.recorded || paused)
+	}
+	r.outcome.Report.Results = append(r.outcome.Report.Results, results...)
+	// Nothing but the status comment and its labels would keep these requests.
+	lost := slices.ContainsFunc(results, func(result backport.Result) bool {
+		return result.Pending() || result.Disabled() && !p.recorded
+	})
+	switch {
+	case paused:
+		r.pause()
+	case p.err != nil && lost:
+		r.fail(p.err)
+	case p.err != nil:
+		r.log.Warning(fault.Explain(p.err))
+	}
+	return !paused
+}
+
+func (r *reporter) judge(result backport.Result, recorded bool) {
+	for _, warning := range result.Warnings {
+		r.log.Warning(render.Subject(result) + ": " + warning)
+	}
+	switch line := render.Line(result); {
+	case result.Known || !result.NeedsPerson():
+		r.log.Info(line)
+	case !result.Stuck(), result.Status == backport.StatusConflict && r.onBase && recorded:
+		r.log.Warning(line)
+	default:
+		r.log.Error(line)
+		r.outcome.Failed = true
+	}
+}
+
+// finish takes the error that interrupted the run, or nil.
+func (r *reporter) finish(interrupted error) {
+	if report := r.outcome.Report; interrupted != nil {
+		r.fail(interrupted)
+	} else if len(report.Results) == 0 && len(report.Notes) == 0 {
+		r.log.Info("Nothing to backport.")
+	}
+}
+
+// pauses reports whether a cause ends the run without failing it, since the next sweep goes on.
+func (r *reporter) pauses(cause fault.Cause) bool { return r.sweep && cause == fault.RateLimit }
+
+// stop takes an error that ends the run.
+func (r *reporter) stop(err error) {
+	if r.pauses(fault.CauseOf(err)) {
+		r.pause()
+	} else {
+		r.fail(err)
+	}
+}
+
+func (r *reporter) pause() {
+	const note = "The sweep stopped early, near GitHub's rate limit. The next one goes on from here."
+	r.log.Notice(note)
+	r.outcome.Report.Notes = append(r.outcome.Report.Notes, note)
+}
+
+func (r *reporter) fail(err error) {
+	message := fault.Explain(err)
+	r.log.Error(message)
+	r.outcome.Report.Notes, r.outcome.Failed = append(r.outcome.Report.Notes, message), true
+}

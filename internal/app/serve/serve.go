@@ -1,0 +1,81 @@
+// Package serve connects the parts for one run: the event becomes requests, the pipeline takes them to
+// results, and those are recorded and logged. It decides whether the run has failed.
+package serve
+
+import (
+	"context"
+	"strings"
+	"unicode"
+
+	"github.com/org/backport-action/backport"
+	"github.com/org/backport-action/gitexec"
+	"github.com/org/backport-action/githubx"
+	"github.com/org/backport-action/internal/ask/inputs"
+	"github.com/org/backport-action/internal/ask/trigger"
+	"github.com/org/backport-action/internal/fault"
+	"github.com/org/backport-action/internal/report/render"
+	"github.com/org/backport-action/internal/report/status"
+)
+
+// A Config is all that a run is told.
+type Config struct {
+	Server Server
+	Event  trigger.Event
+	Inputs inputs.Inputs
+	// Key tells this run's replies from those to other requests. A repeated run has the same.
+	Key string
+}
+
+// Links says where the run's pull requests are.
+func (c Config) Links() render.Links {
+	return render.Links{ServerURL: c.Server.Web, Repo: c.Inputs.Settings.Repo}
+}
+
+// Run serves the event, and logs as it goes.
+func Run(ctx context.Context, host Host, config Config, log Log) Outcome {
+	host = host.withDefaults()
+	settings, token := config.Inputs.Settings, config.Inputs.Token
+	if strings.ContainsFunc(token, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }) {
+		return Failure(log, fault.Mistake("the token has white space in it. Pass the token alone"))
+	}
+	github, err := githubx.New(githubx.Options{
+		APIURL: config.Server.API, GraphQLURL: config.Server.GraphQL, Token: token,
+		UserAgent: "backport-action/" + host.Version, Timeout: host.Timeout, Sleep: host.Sleep,
+	})
+	if err != nil {
+		return Failure(log, err)
+	}
+	git := gitexec.New(gitexec.Options{
+		ServerURL: config.Server.Web, Token: token, Env: host.Env, StallTimeout: host.Timeout, Sleep: host.Sleep,
+	})
+	defer func() {
+		if err := git.Close(); err != nil {
+			log.Warning("Cannot remove the temporary repository: " + err.Error())
+		}
+	}()
+
+	finder := backport.NewTargetFinder(github, settings, config.Event.DefaultBranch())
+	triggers := &trigger.Triggers{
+		Event: config.Event, Pulls: config.Inputs.Pulls, Targets: config.Inputs.Targets, Settings: settings,
+		GitHub: github, Finder: finder, Log: log, Now: host.Now, Sleep: host.Sleep,
+	}
+	report := &reporter{log: log, onBase: config.Event.OnBase(), sweep: config.Event.Sweeps() && len(config.Inputs.Pulls) == 0}
+	worker := worker{
+		pipeline: &backport.Pipeline{
+			Settings: settings, GitHub: github, Git: git, Finder: finder, Now: host.Now, Progress: log.Info,
+		},
+		store: &status.Store{
+			GitHub: github, Links: config.Links(), Started: host.Now(), Key: config.Key, Sleep: host.Sleep, Warn: log.Warning,
+		},
+		reactions: github, report: report,
+	}
+
+	plan, err := triggers.Plan(ctx)
+	if err != nil {
+		report.stop(err)
+	} else {
+		worker.serveAll(ctx, plan)
+	}
+	report.outcome.Report.DryRun = settings.DryRun
+	return report.outcome
+}

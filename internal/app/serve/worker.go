@@ -1,0 +1,105 @@
+package serve
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/org/backport-action/backport"
+	"github.com/org/backport-action/internal/ask/trigger"
+	"github.com/org/backport-action/internal/fault"
+	"github.com/org/backport-action/internal/git"
+	"github.com/org/backport-action/internal/report/render"
+	"github.com/org/backport-action/internal/report/status"
+)
+
+// reactor acknowledges a command.
+type reactor interface {
+	Acknowledge(ctx context.Context, repo git.Repo, comment int64) error
+}
+
+// A worker takes each original of a plan from its requests to its status comment.
+type worker struct {
+	pipeline  *backport.Pipeline
+	store     *status.Store
+	reactions reactor
+	report    *reporter
+}
+
+func (w worker) serveAll(ctx context.Context, plan trigger.Plan) {
+	w.report.outcome.Report.Open = plan.Open
+	for _, original := range plan.Originals {
+		if !w.serve(ctx, original) || ctx.Err() != nil {
+			break
+		}
+	}
+	w.report.finish(ctx.Err())
+}
+
+// serve reports whether the run can go on.
+func (w worker) serve(ctx context.Context, original trigger.Original) bool {
+	thread := w.store.Thread(ctx, original.Number)
+	work, err := original.Read(ctx, thread.Record)
+	if err != nil {
+		w.report.stop(err)
+		return false
+	}
+	writes := !w.pipeline.Settings.DryRun
+	if writes {
+		w.answer(ctx, thread, work)
+	}
+	if work.Batch == nil {
+		return true
+	}
+
+	batch, record, readable := w.withRecord(*work.Batch, thread)
+	endGroup := w.report.log.Group(fmt.Sprintf("Backporting #%d", original.Number))
+	all := w.pipeline.Run(ctx, batch, record)
+	endGroup()
+
+	// What the rate limit cut short is not a problem to report: the next sweep finds it as this one did.
+	results := slices.DeleteFunc(slices.Clone(all), func(r backport.Result) bool { return w.report.pauses(r.Cause) })
+	published := publication{paused: len(results) < len(all)}
+	if writes && readable && !published.paused && ctx.Err() == nil {
+		published.recorded, published.err = thread.Publish(ctx, batch, results)
+	}
+	return w.report.add(results, published)
+}
+
+// withRecord fails the batch if its record cannot be read: without it, a run might undo a "disable".
+func (w worker) withRecord(batch backport.Batch, thread status.Thread) (_ backport.Batch, _ backport.Record, readable bool) {
+	paused := slices.ContainsFunc(batch.Requests, func(r backport.Request) bool { return w.report.pauses(fault.CauseOf(r.Err)) })
+	if batch.Pull.URL == "" || paused {
+		return batch, nil, false
+	}
+	record, err := thread.Record()
+	if err != nil {
+		return batch.Failing(err), nil, false
+	}
+	return batch, record, true
+}
+
+// answer reacts to a command and posts the replies. A failure is a warning.
+func (w worker) answer(ctx context.Context, thread status.Thread, work trigger.Work) {
+	if work.Accepted != 0 {
+		if err := w.reactions.Acknowledge(ctx, w.pipeline.Settings.Repo, work.Accepted); err != nil {
+			w.report.log.Warning(fault.Warning("cannot react to the command", err))
+		}
+	}
+	for _, reply := range work.Replies {
+		if err := thread.Reply(ctx, word(reply)); err != nil {
+			w.report.log.Warning(fault.Explain(err))
+		}
+	}
+}
+
+func word(reply trigger.Reply) string {
+	switch reply.Kind {
+	case trigger.Refusal:
+		return render.Refusal(reply.To)
+	case trigger.MilestoneRemains:
+		return render.MilestoneRemains(reply.To, reply.Targets)
+	default:
+		return render.Help(reply.To)
+	}
+}

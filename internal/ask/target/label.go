@@ -1,0 +1,76 @@
+package target
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/org/backport-action/internal/forge"
+)
+
+const requestLabelPrefix = "backport="
+
+// LabelTarget returns the target that a request label names, as written there.
+func (n Naming) LabelTarget(label string) (string, bool) {
+	if end := len(requestLabelPrefix); len(label) > end && strings.EqualFold(label[:end], requestLabelPrefix) {
+		return strings.TrimSpace(label[end:]), true
+	}
+	// A pattern such as ^backport-(.+)$ must not read our own labels as requests.
+	if n.LabelPattern == nil || forge.IsStateLabel(label) {
+		return "", false
+	}
+	if m := n.LabelPattern.FindStringSubmatch(label); m != nil && m[1] != "" {
+		return m[1], true
+	}
+	return "", false
+}
+
+// RequestLabel returns the label that keeps a request. It leaves out the owner where it can, since labels are short.
+func (n Naming) RequestLabel(target forge.Target) string {
+	if repo, ok := n.findRepo(target.Repo.Name); ok && repo.Is(target.Repo) {
+		return requestLabelPrefix + repo.Name + ":" + target.Branch
+	}
+	return requestLabelPrefix + target.String()
+}
+
+// LabelNames reports whether label is a request for target by its name.
+func (n Naming) LabelNames(label string, target forge.Target) bool {
+	named, ok := n.labelled(label)
+	return ok && named.Repo.Is(target.Repo) &&
+		forge.HasName([]string{named.Branch, "origin/" + named.Branch}, target.Branch)
+}
+
+// HasLabelFor reports whether one of a pull request's labels is a request for target by its name.
+func (n Naming) HasLabelFor(pull forge.Pull, target forge.Target) bool {
+	return slices.ContainsFunc(pull.Labels, func(label string) bool { return n.LabelNames(label, target) })
+}
+
+// LabelCovers is LabelNames with globs included.
+func (n Naming) LabelCovers(label string, target forge.Target) bool {
+	named, ok := n.labelled(label)
+	return n.LabelNames(label, target) || ok && named.Repo.Is(target.Repo) && matchBranch(named.Branch, target.Branch)
+}
+
+func (n Naming) labelled(label string) (forge.Target, bool) {
+	text, ok := n.LabelTarget(label)
+	target, _ := n.Parse(text) // a label for a repository that is not allowed can still be removed
+	return target, ok
+}
+
+// Asks reports whether an event gave a pull request a request label, or a milestone that counts.
+func (n Naming) Asks(event forge.Event) bool {
+	_, request := n.LabelTarget(event.Subject)
+	return event.Kind == forge.EventLabeled && request || event.Kind == forge.EventMilestoned && n.usesMilestones()
+}
+
+// MayHaveTargets reports, without asking GitHub, whether a pull request could have targets of its own.
+func (n Naming) MayHaveTargets(pull forge.Pull) bool {
+	return pull.Milestone != "" && n.usesMilestones() || slices.ContainsFunc(pull.Labels, func(label string) bool {
+		_, request := n.LabelTarget(label)
+		return request
+	})
+}
+
+// AsksFor reports whether an event could have been the request for target.
+func (n Naming) AsksFor(event forge.Event, target forge.Target) bool {
+	return n.Asks(event) && (event.Kind == forge.EventMilestoned || n.LabelCovers(event.Subject, target))
+}

@@ -1,0 +1,121 @@
+// Package target turns what people write into branches: names, globs, request labels and milestones,
+// here or in another repository. It only reads.
+package target
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/agnivade/levenshtein"
+	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/org/backport-action/internal/fault"
+	"github.com/org/backport-action/internal/forge"
+	"github.com/org/backport-action/internal/git"
+	"github.com/org/backport-action/internal/markdown"
+	"github.com/org/backport-action/internal/template"
+)
+
+// Naming is how a project names its targets. Its methods are pure.
+type Naming struct {
+	Repo             git.Repo // where the originals are
+	TargetRepos      []git.Repo
+	LabelPattern     *regexp.Regexp    // nil: only backport=<target> labels are requests
+	MilestoneBranch  template.Template // empty: milestones name no targets
+	MilestoneCascade bool
+	BranchName       template.Template // of a backport
+}
+
+// Parse reads "branch", "repo:branch" or ":branch". The branch may be a glob, or empty for
+// the repository's default. With an error, the target is still fit to name in a result.
+func (n Naming) Parse(text string) (forge.Target, error) {
+	name, branch, qualified := strings.Cut(text, ":")
+	if !qualified {
+		return forge.Target{Branch: git.TrimRefPrefix(text)}, nil
+	}
+	target := forge.Target{Branch: git.TrimRefPrefix(branch)}
+	repo, allowed := n.findRepo(name)
+	switch {
+	case name == "" || allowed && repo.Is(n.Repo):
+	case allowed:
+		target.Repo = repo
+	default:
+		_ = target.UnmarshalText([]byte(text)) // never fails
+		return target, fault.New(fault.NoRepo, fmt.Sprintf(
+			"the repository %s is not allowed as a target. Add it to `target_repos`, or use one of %s.",
+			markdown.Code(name), markdown.Codes(n.repoNames())))
+	}
+	return target, nil
+}
+
+// findRepo looks among the allowed repositories. A name without an owner prefers this repository's owner.
+func (n Naming) findRepo(name string) (git.Repo, bool) {
+	repos := append([]git.Repo{n.Repo}, n.TargetRepos...)
+	for _, matches := range []func(git.Repo) bool{
+		func(r git.Repo) bool { return forge.HasName([]string{name, n.Repo.Owner + "/" + name}, r.String()) },
+		func(r git.Repo) bool { return strings.EqualFold(r.Name, name) },
+	} {
+		if i := slices.IndexFunc(repos, matches); i >= 0 {
+			return repos[i], true
+		}
+	}
+	return git.Repo{}, false
+}
+
+func (n Naming) repoNames() []string {
+	names := []string{n.Repo.String()}
+	for _, repo := range n.TargetRepos {
+		names = append(names, repo.String())
+	}
+	return forge.DistinctNames(names)
+}
+
+// Git allows none of these in a branch's name, so they can only mean a glob.
+const globCharacters = "*?["
+
+func isGlob(branch string) bool { return strings.ContainsAny(branch, globCharacters) }
+
+// Braces are plain characters to git and to people who name branches, but alternatives to doublestar.
+var escapeBraces = strings.NewReplacer("{", `\{`, "}", `\}`).Replace
+
+func matchBranch(pattern, name string) bool {
+	if !isGlob(pattern) {
+		return pattern == name
+	}
+	matched, _ := doublestar.Match(escapeBraces(pattern), name) // a broken glob matches nothing
+	return matched
+}
+
+// literalPrefix is what every branch that pattern matches starts with.
+func literalPrefix(pattern string) string {
+	if i := strings.IndexAny(pattern, globCharacters); i >= 0 {
+		return pattern[:i]
+	}
+	return pattern
+}
+
+// nearest returns the few names that are most like word.
+func nearest(word string, names []string) []string {
+	word = strings.ToLower(markdown.Shorten(word, 255))
+	distances := make(map[string]int, len(names))
+	for _, name := range names {
+		lower := strings.ToLower(name)
+		distances[name] = levenshtein.ComputeDistance(word, lower)
+		if strings.HasSuffix(lower, "/"+word) { // "1.0" for "release/1.0"
+			distances[name] = 0
+		}
+	}
+	sorted := slices.SortedFunc(slices.Values(names), func(a, b string) int {
+		return cmp.Or(cmp.Compare(distances[a], distances[b]), CompareVersions(b, a))
+	})
+	return sorted[:min(len(sorted), 3)]
+}
+
+// NamedAsBackport reports whether a pull request's branch has the name of a backport to its base.
+func (n Naming) NamedAsBackport(pull forge.Pull) bool {
+	expressions := template.Values{template.Number: `\d+`, template.Target: regexp.QuoteMeta(pull.Base.Name)}
+	return !pull.Fork && template.Pattern(n.BranchName, expressions).MatchString(pull.Head.Name)
+}

@@ -1,0 +1,93 @@
+// Package forge holds the plain types that describe GitHub: pull requests, branches, events and labels.
+// It has the one parser of references such as #12. It makes no request; package githubx does.
+package forge
+
+import (
+	"slices"
+	"time"
+
+	"github.com/org/backport-action/internal/git"
+)
+
+// A Pull is a pull request.
+type Pull struct {
+	Repo        git.Repo
+	Number      int
+	NodeID      string
+	URL         string
+	Title, Body string
+	Author      User
+	Open, Draft bool
+	MergedAt    time.Time // zero unless merged
+	UpdatedAt   time.Time
+	MergeCommit git.Hash // means nothing unless merged
+	Base, Head  Branch
+	Fork        bool // the head is in another repository, or in a deleted one
+	Commits     int  // 0 in lists, which leave it out
+	Labels      []string
+	Milestone   string
+	Assignees   []string
+	Requested   []User // asked for a review, and yet to give it; a team's Login is "org/slug"
+	AutoMerge   bool
+}
+
+// Merged reports whether the pull request reached its base.
+func (p Pull) Merged() bool { return !p.MergedAt.IsZero() }
+
+// HasLabel compares as GitHub does, without regard to letter case.
+func (p Pull) HasLabel(name string) bool { return HasName(p.Labels, name) }
+
+// A User is a person or an app. A deleted account has no Login.
+type User struct {
+	Login string
+	Bot   bool
+}
+
+// A Branch is a name and the commit at its tip.
+type Branch struct {
+	Name string
+	Tip  git.Hash
+}
+
+// A Milestone is a milestone of one repository.
+type Milestone struct {
+	Number int
+	Title  string
+}
+
+// A Gain is what a branch has gained since a pull request was merged.
+type Gain struct {
+	HasMerge bool         // the merged commit is in the branch's history
+	Commits  []git.Commit // oldest first; only Hash, Committer and Message are set
+	Complete bool         // Commits also holds what the branch gained on its own before the merge
+}
+
+// A NewPull is a pull request to open.
+type NewPull struct {
+	Head, Base  string
+	Title, Body string
+	Draft       bool
+}
+
+// AutoMerge says how GitHub should merge once the checks pass.
+type AutoMerge struct {
+	Method         MergeMethod
+	Headline, Body string // of the squashed commit; empty for the other methods
+}
+
+// A MergeMethod is one of GitHub's three ways to merge: "squash", "merge" or "rebase".
+type MergeMethod string
+
+// Squash is the one method that takes a message.
+const Squash MergeMethod = "squash"
+
+// Newest returns the first of pulls, which are newest first, that matches.
+func Newest(pulls []Pull, matches func(Pull) bool) (Pull, bool) {
+	if i := slices.IndexFunc(pulls, matches); i >= 0 {
+		return pulls[i], true
+	}
+	return Pull{}, false
+}
+
+// IsOpen is for use with [Newest] and the like.
+func IsOpen(pull Pull) bool { return pull.Open }

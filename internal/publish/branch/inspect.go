@@ -1,0 +1,93 @@
+package branch
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/org/backport-action/internal/change/seal"
+	"github.com/org/backport-action/internal/fault"
+	"github.com/org/backport-action/internal/forge"
+	"github.com/org/backport-action/internal/git"
+	"github.com/org/backport-action/internal/markdown"
+)
+
+// ownDepth takes in a backport of one commit, and the commit that it was built on.
+const ownDepth = 2
+
+// GitHub finds a branch, and the pull requests that come from it.
+type GitHub interface {
+	Branches(ctx context.Context, repo git.Repo, prefix string) ([]forge.Branch, error)
+	PullsFrom(ctx context.Context, repo git.Repo, branch string) ([]forge.Pull, error)
+}
+
+// An Inspector looks at a branch that may be there already.
+type Inspector struct {
+	GitHub GitHub
+	Git    seal.Git
+}
+
+// A TakenError says that a branch holds commits that the action did not make.
+type TakenError struct{ error }
+
+// Unwrap gives it the cause [fault.BranchTaken].
+func (e TakenError) Unwrap() error { return e.error }
+
+// OwnTip returns the tip of the branch, or the zero Commit if there is none. If the action did not
+// make the branch, the error is a [TakenError].
+func (i Inspector) OwnTip(ctx context.Context, b Branch) (git.Commit, error) {
+	branches, err := i.GitHub.Branches(ctx, b.Repo, b.Name)
+	if err != nil {
+		return git.Commit{}, b.cannotLook(err)
+	}
+	at := slices.IndexFunc(branches, func(found forge.Branch) bool { return found.Name == b.Name })
+	if at < 0 {
+		return git.Commit{}, nil
+	}
+	if err := i.Git.Fetch(ctx, b.Repo, ownDepth, branches[at].Tip); err != nil {
+		return git.Commit{}, b.cannotLook(err)
+	}
+	if tip, _ := i.Git.Commit(branches[at].Tip); b.kindOf(tip) != seal.None {
+		return tip, nil
+	}
+	return git.Commit{}, TakenError{fault.New(fault.BranchTaken, fmt.Sprintf(
+		"the branch %s holds commits that this action did not make for it, and they are never overwritten. "+
+			"Open a pull request from it that names %s, or delete the branch and ask again",
+		markdown.Code(b.Name), b.Original.Repo.Reference(b.Original.Number, b.Repo)))}
+}
+
+// ownCommits returns the commits of a branch that the action made, oldest first. It fetches the one
+// below them too, without which they could not be pushed back.
+func (i Inspector) ownCommits(ctx context.Context, b Branch, tip git.Commit) ([]git.Commit, error) {
+	var commits []git.Commit
+	for commit, depth := tip, ownDepth; b.kindOf(commit) != seal.None && len(commit.Parents) == 1; {
+		commits = append(commits, commit)
+		if len(commits) == depth {
+			depth *= 4
+			if err := i.Git.Fetch(ctx, b.Repo, depth, tip.Hash); err != nil {
+				return nil, b.cannotLook(err)
+			}
+		}
+		commit, _ = i.Git.Commit(commit.Parents[0])
+	}
+	slices.Reverse(commits)
+	return commits, nil
+}
+
+// checkUnshared fails if the branch is the head of a backport whose base a person has changed. That
+// one would get this target's commits.
+func (i Inspector) checkUnshared(ctx context.Context, b Branch) error {
+	pulls, err := i.GitHub.PullsFrom(ctx, b.Repo, b.Name)
+	if err != nil {
+		return b.cannotLook(err)
+	}
+	other, shared := forge.Newest(pulls, func(p forge.Pull) bool {
+		return p.Open && !p.Fork && p.Head.Name == b.Name && p.Base.Name != b.Target
+	})
+	if !shared {
+		return nil
+	}
+	return fault.New(fault.BranchTaken, fmt.Sprintf(
+		"the branch %s is the head of %s, which now goes to %s. Ask again once that is merged or closed",
+		markdown.Code(b.Name), b.Repo.Reference(other.Number, b.Original.Repo), markdown.Code(other.Base.Name)))
+}

@@ -1,0 +1,113 @@
+package branch
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/org/backport-action/internal/fault"
+	"github.com/org/backport-action/internal/forge"
+	"github.com/org/backport-action/internal/git"
+	"github.com/org/backport-action/internal/markdown"
+)
+
+// Remote moves branches on GitHub.
+type Remote interface {
+	Push(ctx context.Context, repo git.Repo, updates []git.Update) []error
+}
+
+// A Pusher pushes. Each push names the commit that it expects, so nothing unseen is overwritten.
+type Pusher struct {
+	Remote    Remote
+	Inspector Inspector
+}
+
+// A Push is a branch and what it is to hold.
+type Push struct {
+	Branch Branch
+	Built  Built
+	// FindOpen looks for a backport that a racing run has opened meanwhile. It returns nil if there is none.
+	FindOpen func(ctx context.Context) (*forge.Pull, error)
+}
+
+// Pushed is the outcome of a Push.
+type Pushed struct {
+	// Built is what the branch holds: an earlier run's commits stay if they are the same work.
+	Built Built
+	// Open is a racing run's backport. With it, the branch was left to that run.
+	Open *forge.Pull
+	Err  error
+}
+
+// PushAll makes new branches, with one push for each repository, and returns the outcome of each.
+func (p Pusher) PushAll(ctx context.Context, pushes []Push) []Pushed {
+	byRepo := map[git.Repo][]int{}
+	for i, push := range pushes {
+		byRepo[push.Branch.Repo] = append(byRepo[push.Branch.Repo], i)
+	}
+	outcomes := make([]Pushed, len(pushes))
+	for repo, indexes := range byRepo {
+		var updates []git.Update
+		for _, i := range indexes {
+			updates = append(updates, git.Update{Branch: pushes[i].Branch.Name, To: pushes[i].Built.Tip()})
+		}
+		for at, err := range p.Remote.Push(ctx, repo, updates) {
+			outcomes[indexes[at]] = p.takeOver(ctx, pushes[indexes[at]], err)
+		}
+	}
+	return outcomes
+}
+
+// takeOver deals with a push that found the branch there already: left by a killed run, pushed by a
+// racing one, or somebody else's.
+func (p Pusher) takeOver(ctx context.Context, push Push, pushErr error) Pushed {
+	b, built := push.Branch, push.Built
+	for tries := 0; tries < 3 && fault.CauseOf(pushErr) == fault.Stale; tries++ {
+		if open, err := push.FindOpen(ctx); open != nil || err != nil {
+			return Pushed{Open: open, Err: err}
+		}
+		found, err := p.Inspector.OwnTip(ctx, b)
+		if err != nil {
+			return Pushed{Err: err}
+		}
+		theirs, err := p.Inspector.ownCommits(ctx, b, found)
+		if err != nil {
+			return Pushed{Err: err}
+		}
+		sameKind := b.kindOf(found) == built.Kind
+		if sameKind && sameWork(theirs, built.Commits) {
+			return Pushed{Built: Built{Kind: built.Kind, Commits: theirs}}
+		}
+		if err := p.Inspector.checkUnshared(ctx, b); err != nil {
+			return Pushed{Err: err}
+		}
+		pushErr = p.move(ctx, b, found.Hash, built.Tip())
+		if pushErr == nil && found.Hash != "" && !sameKind {
+			pushErr = p.restoreIfOpened(ctx, push, found.Hash)
+		}
+	}
+	if pushErr != nil {
+		return Pushed{Err: fmt.Errorf("cannot push %s: %w", markdown.Code(b.Name), pushErr)}
+	}
+	return Pushed{Built: built}
+}
+
+// restoreIfOpened takes our push back if a racing run has just opened its pull request from the commits
+// that we replaced. That one would promise a clean pick, say, and hold conflict markers.
+func (p Pusher) restoreIfOpened(ctx context.Context, push Push, replaced git.Hash) error {
+	if open, err := push.FindOpen(ctx); open == nil {
+		return err
+	}
+	return p.move(ctx, push.Branch, push.Built.Tip(), replaced)
+}
+
+func (p Pusher) move(ctx context.Context, b Branch, from, to git.Hash) error {
+	return p.Remote.Push(ctx, b.Repo, []git.Update{{Branch: b.Name, From: from, To: to}})[0]
+}
+
+// sameWork reports whether two lines of commits differ only in the committer and the dates. The same
+// files are not enough: the branch of a backport that was merged and then reverted has those too.
+func sameWork(a, b []git.Commit) bool {
+	same := func(a, b git.Commit) bool { return a.Tree == b.Tree && a.Message == b.Message }
+	return slices.EqualFunc(a, b, same) && a[0].Parents[0] == b[0].Parents[0]
+}

@@ -1,0 +1,53 @@
+// Package message writes the messages of a backport's commits, and of its squash. Its functions are pure.
+package message
+
+import (
+	"fmt"
+	"regexp"
+
+	"github.com/org/backport-action/internal/change/pick"
+	"github.com/org/backport-action/internal/forge"
+	"github.com/org/backport-action/internal/git"
+)
+
+// A Destination says where a commit goes, for its trailers.
+type Destination struct {
+	Repo   git.Repo
+	Branch string
+	// BaseVersion is the version of the original's base, or "".
+	BaseVersion string
+	// SignOff is "Name <address>" for a Signed-off-by trailer, or "".
+	SignOff string
+}
+
+var inheritedOriginal = regexp.MustCompile(`(?i)^Backport-of:[ \t]*` + forge.RefPattern + `[ \t\r]*$`)
+
+// For returns the whole message of a picked commit: its own, the cherry-pick line, and one block of trailers.
+func For(picked pick.Picked, to Destination) string {
+	original, text := picked.From.Pull, picked.Source.Message
+	if picked.Squashed {
+		text = original.Title + "\n\n" + SquashBody(picked.From.Steps.Commits())
+	}
+	m := parse(text)
+	if picked.Source.Hash != "" {
+		m.origin = fmt.Sprintf("(cherry picked from commit %s)", picked.Source.Hash)
+	}
+	for i, trailer := range m.trailers {
+		// An inherited "#1" would tell another repository that it has its own #1.
+		if !to.Repo.Is(original.Repo) && inheritedOriginal.MatchString(trailer) {
+			m.trailers[i] = forge.QualifyRefs(trailer, original.Repo)
+		}
+	}
+	from := original.Base.Name
+	if to.BaseVersion != "" {
+		from += " (" + to.BaseVersion + ")"
+	}
+	m.trailers = append(m.trailers,
+		"Backported-from: "+from,
+		"Backported-to: "+to.Branch,
+		"Backport-of: "+original.Repo.Reference(original.Number, to.Repo))
+	if to.SignOff != "" {
+		m.trailers = append(m.trailers, "Signed-off-by: "+to.SignOff)
+	}
+	return m.String()
+}

@@ -1,0 +1,93 @@
+// Package pull opens a backport's pull request, and gives it its text, labels, assignees, milestone,
+// reviewers and auto-merge.
+package pull
+
+import (
+	"context"
+	"strconv"
+	"strings"
+
+	"github.com/org/backport-action/internal/change/seal"
+	"github.com/org/backport-action/internal/fault"
+	"github.com/org/backport-action/internal/forge"
+	"github.com/org/backport-action/internal/git"
+	"github.com/org/backport-action/internal/template"
+)
+
+// GitHub opens pull requests and sets what goes with them.
+type GitHub interface {
+	PullCommits(ctx context.Context, pull forge.Pull) ([]git.Commit, error)
+	Reviewers(ctx context.Context, pull forge.Pull) ([]forge.User, error)
+
+	CreatePull(ctx context.Context, repo git.Repo, pull forge.NewPull) (forge.Pull, error)
+	EditPull(ctx context.Context, pull forge.Pull, title, body string) error
+	AddLabels(ctx context.Context, pull forge.Pull, labels []string) error
+	Assign(ctx context.Context, pull forge.Pull, logins []string) ([]string, error)
+	SetMilestone(ctx context.Context, pull forge.Pull, milestone forge.Milestone) error
+	RequestReviews(ctx context.Context, pull forge.Pull, reviewers []string) error
+	EnableAutoMerge(ctx context.Context, pull forge.Pull, merge forge.AutoMerge) error
+}
+
+// Options say how the project wants its backports.
+type Options struct {
+	Title, Body template.Template
+	Draft       bool
+	Labels      []string
+	// CopiesLabel reports whether a label of the original goes onto the backport.
+	CopiesLabel   func(label string) bool
+	CopyReviewers bool
+	Reviewers     []string            // logins, and teams as "org/slug"
+	Assignees     []template.Template // each gives one login
+	AutoMerge     forge.MergeMethod   // empty: off
+}
+
+// A Backport says what a pull request is for.
+type Backport struct {
+	Original forge.Pull
+	Subject  string   // of the original's merged commit
+	Repo     git.Repo // the target's
+	Target   string
+	Head     string
+	Kind     seal.Kind
+}
+
+// Values returns what the fields of a template stand for.
+func (b Backport) Values() template.Values {
+	return template.Values{
+		template.Number:  strconv.Itoa(b.Original.Number),
+		template.Title:   strings.TrimPrefix(b.Original.Title, "["+b.Original.Base.Name+"] "),
+		template.Body:    b.Original.Body,
+		template.Author:  b.Original.Author.Login,
+		template.URL:     b.Original.URL,
+		template.Subject: strings.ToValidUTF8(b.Subject, "\uFFFD"),
+		template.Base:    b.Original.Base.Name,
+		template.Target:  b.Target,
+	}
+}
+
+// link is how the backport's text refers to the original.
+func (b Backport) link() string { return b.Original.Repo.Reference(b.Original.Number, b.Repo) }
+
+// A Publisher writes a backport's pull request.
+type Publisher struct {
+	GitHub  GitHub
+	Options Options
+}
+
+// Open opens the pull request of a branch that has been pushed, with notes above its description.
+// Where the repository has no drafts, it opens an ordinary one and returns a warning.
+func (p Publisher) Open(ctx context.Context, b Backport, notes string) (opened forge.Pull, warnings []string, err error) {
+	text := p.Options.text(b, 0)
+	wanted := forge.NewPull{
+		Head: b.Head, Base: b.Target, Title: text.title, Body: notes + text.body,
+		Draft: p.Options.Draft || !b.Kind.Reviewable(),
+	}
+	opened, err = p.GitHub.CreatePull(ctx, b.Repo, wanted)
+	if fault.CauseOf(err) != fault.NoDrafts {
+		return opened, nil, err
+	}
+	warning := fault.Warning("the backport is an ordinary pull request, since this repository has no drafts", err)
+	wanted.Draft, wanted.Title = false, text.undraftedTitle
+	opened, err = p.GitHub.CreatePull(ctx, b.Repo, wanted)
+	return opened, []string{warning}, err
+}

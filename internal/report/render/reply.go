@@ -1,0 +1,48 @@
+package render
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/org/backport-action/backport"
+	"github.com/org/backport-action/internal/ask/slash"
+	"github.com/org/backport-action/internal/markdown"
+)
+
+// Mistakes answers requests that could not be understood.
+func Mistakes(asker string, results []backport.Result) string {
+	var reasons []string
+	for _, r := range results {
+		if reason := markdown.Sentence(markdown.Shorten(r.Reason, longestReason/2)); !slices.Contains(reasons, reason) && len(reasons) < 20 {
+			reasons = append(reasons, reason)
+		}
+	}
+	return markdown.Paragraphs(addressed(asker, "that could not be done."), markdown.Paragraphs(reasons...), fold("The forms of the command", usage()))
+}
+
+// Help answers "/backport help".
+func Help(asker string) string {
+	return markdown.Paragraphs(addressed(asker, "a command starts a line, and one comment may hold several. "+
+		"On an open pull request, the backport follows the merge."), usage())
+}
+
+// Refusal answers a command from someone who may not give one.
+func Refusal(asker string) string {
+	return addressed(asker, "only people with write access to this repository can use `/backport`. Ask a maintainer.")
+}
+
+// MilestoneRemains answers a bare "/backport disable" on a pull request whose milestone asks for these targets.
+func MilestoneRemains(asker string, targets []string) string {
+	return addressed(asker, "`/backport disable` leaves the milestone's branches alone. To stop them too, comment "+
+		markdown.Code("/backport disable "+strings.Join(targets, " "))+".")
+}
+
+func usage() string { return markdown.Block("text", slash.Usage) }
+
+func addressed(login, sentence string) string {
+	if login == "" {
+		return strings.ToUpper(sentence[:1]) + sentence[1:]
+	}
+	return fmt.Sprintf("@%s, %s", login, sentence)
+}
