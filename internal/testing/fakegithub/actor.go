@@ -1,6 +1,9 @@
 package fakegithub
 
-import "time"
+import (
+	"fmt"
+	"time"
+)
 
 // Actor does things to an issue or a pull request in somebody's name, whatever
 // their role:
@@ -75,9 +78,38 @@ func (a Actor) Unrequest(name string) {
 
 // DisableAutoMerge switches a pull request's auto-merge off.
 func (a Actor) DisableAutoMerge() {
+	a.do(a.issue.pull.disableAutoMerge)
+}
+
+// Reopen reopens a pull request, after restoring its branch if that was deleted.
+// It panics where GitHub would refuse.
+func (a Actor) Reopen() {
 	a.do(func(by deed) {
-		a.issue.pull.autoMerge = AutoMerge{}
-		a.issue.record("auto_merge_disabled", by)
+		p := a.issue.pull
+		if p.branchTip() == "" {
+			p.Repo.mustGit("update-ref", heads+p.head, p.headSHA)
+			p.Repo.branches[p.head] = p.headSHA
+		}
+		if !p.canReopen() {
+			panic(fmt.Sprintf("fakegithub: pull request %d cannot be reopened", p.Number))
+		}
+		p.reopen(by)
+	})
+}
+
+// MarkReady turns a draft into an ordinary pull request.
+func (a Actor) MarkReady() { a.do(a.issue.pull.markReady) }
+
+// EditTitle replaces the title.
+func (a Actor) EditTitle(title string) {
+	a.do(func(by deed) { a.issue.rename(title, by) })
+}
+
+// EditBody replaces the description.
+func (a Actor) EditBody(body string) {
+	a.do(func(by deed) {
+		a.issue.body = body
+		a.issue.touch(by.at)
 	})
 }
 

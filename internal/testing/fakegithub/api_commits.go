@@ -26,6 +26,32 @@ func listCommits(c *call) response {
 	return replyCommits(c, strings.Fields(out))
 }
 
+// getCommit takes a branch, a tag, or a hash that may be abbreviated.
+func getCommit(c *call) response {
+	r := c.repo
+	sha, err := r.lookUpCommit(c.args[0])
+	if err != nil {
+		return noSuchCommit(c.args[0])
+	}
+	commit := r.commitsNamed(sha)[0]
+	before := emptyTree
+	if len(commit.Parents) > 0 {
+		before = r.commitsNamed(commit.Parents[0])[0].Tree
+	}
+	payload := commitPayload(commit)
+	payload.Files = r.changedFiles(before, commit.Tree)
+	return reply(http.StatusOK, payload)
+}
+
+func (r *Repo) lookUpCommit(rev string) (sha string, err error) {
+	if _, ok := r.known.get(rev); ok {
+		return rev, nil
+	}
+	return r.tryGit("rev-parse", "--verify", "--end-of-options", rev+"^{commit}")
+}
+
+func noSuchCommit(rev string) response { return unprocessable("No commit found for SHA: " + rev) }
+
 func listPullCommits(c *call, p *Pull) response {
 	return replyCommits(c, p.commits[:min(len(p.commits), maxCommits)])
 }
@@ -51,9 +77,9 @@ func listPullsOfCommit(c *call) response {
 	}
 	pulls := holding(c.args[0])
 	if len(pulls) == 0 {
-		sha, err := r.tryGit("rev-parse", "--verify", "--end-of-options", c.args[0]+"^{commit}")
+		sha, err := r.lookUpCommit(c.args[0])
 		if err != nil {
-			return unprocessable("No commit found for SHA: " + c.args[0])
+			return noSuchCommit(c.args[0])
 		}
 		pulls = holding(sha)
 	}
@@ -77,6 +103,10 @@ func compareCommits(c *call) response {
 		shown = cut(ahead, c.page())
 	}
 	commits := mapSlice(r.commitsNamed(append([]string{mergeBase}, shown...)...), commitPayload)
+	var files []*github.CommitFile
+	if len(ahead) > 0 && c.page().number == 1 {
+		files = r.changedFiles(commits[0].Commit.Tree.GetSHA(), r.commitsNamed(ahead[len(ahead)-1])[0].Tree)
+	}
 	res := reply(http.StatusOK, github.CommitsComparison{
 		Status:          new(comparisonStatus(len(ahead), behind)),
 		AheadBy:         new(len(ahead)),
@@ -84,6 +114,7 @@ func compareCommits(c *call) response {
 		TotalCommits:    new(len(ahead)),
 		MergeBaseCommit: commits[0],
 		Commits:         commits[1:],
+		Files:           files,
 	})
 	if paged {
 		return c.withLinks(res, len(ahead))

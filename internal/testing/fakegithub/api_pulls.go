@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"net/http"
 	"strings"
-	"time"
 
 	"github.com/google/go-github/v62/github"
 )
@@ -78,23 +77,23 @@ func editPull(c *call, p *Pull) response {
 		return tooLong("Issue", "title", maxTitle)
 	case in.Body != nil && longerThan(maxBody, *in.Body):
 		return tooLong("Issue", "body", maxBody)
-	case reopen && (p.isMerged() || p.branchTip() != p.headSHA || c.repo.hasOpenPull(p.head, p.base)):
+	case reopen && !p.canReopen():
 		return invalidPull("state cannot be changed.")
 	}
-	at := c.repo.server.tick()
+	by := c.deed()
 	if in.Title != nil {
-		p.title = *in.Title
+		p.rename(*in.Title, by)
 	}
 	if in.Body != nil {
 		p.body = *in.Body
 	}
 	if reopen {
-		p.closedAt = time.Time{}
+		p.reopen(by)
 	}
 	if in.State != nil && *in.State == "closed" && p.isOpen() {
-		p.close(at)
+		p.close(by)
 	}
-	p.touch(at)
+	p.touch(by.at)
 	return reply(http.StatusOK, p.fullPayload())
 }
 

@@ -53,7 +53,8 @@ func TestLifeOfABackport(t *testing.T) {
 
 	events, _, err := api.Issues.ListIssueEvents(ctx, owner, name, 1, nil)
 	assert.NilError(t, err)
-	assert.DeepEqual(t, mapSlice(events, (*github.IssueEvent).GetEvent), []string{"review_requested", "auto_squash_enabled", "merged"})
+	assert.DeepEqual(t, mapSlice(events, (*github.IssueEvent).GetEvent),
+		[]string{"review_requested", "auto_squash_enabled", "merged", "closed"})
 
 	repo.Configure(Settings{CommitPullsLag: 1})
 	for want := range 2 {

@@ -70,27 +70,32 @@ func (r *Repo) deleteBranch(name string) {
 }
 
 // reloadBranches catches up with a push or a caller's own git command.
-func (r *Repo) reloadBranches() {
+func (r *Repo) reloadBranches(login string) {
 	clear(r.branches)
 	for line := range strings.Lines(r.mustGit("for-each-ref", "--format=%(objectname) %(refname:lstrip=2)", heads)) {
 		sha, name, _ := strings.Cut(strings.TrimSuffix(line, "\n"), " ")
 		r.branches[name] = sha
 	}
-	r.followBranches()
+	r.followBranchesAs(login)
 }
 
-// followBranches does to open pull requests what GitHub does when their
-// branches move or vanish.
-func (r *Repo) followBranches() {
+// followBranches catches up with what a scenario has done, in Maintainer's name.
+func (r *Repo) followBranches() { r.followBranchesAs(Maintainer) }
+
+// followBranchesAs does to open pull requests what GitHub does when their
+// branches move or vanish. One that is left without commits is closed too.
+func (r *Repo) followBranchesAs(login string) {
 	for _, p := range r.pulls {
 		if !p.isOpen() {
 			continue
 		}
 		switch tip := p.branchTip(); {
 		case tip == "" || r.branches[p.base] == "":
-			p.close(r.server.tick())
+			p.close(deed{login, r.server.tick()})
 		case tip != p.headSHA:
-			p.moveHead(tip)
+			if p.moveHead(tip); len(p.commits) == 0 {
+				p.close(deed{login, r.server.tick()})
+			}
 		}
 	}
 }

@@ -1,5 +1,5 @@
 // Package fakegithub is a stateful stand-in for GitHub on loopback: the REST
-// routes that the action uses, one GraphQL mutation, and real git over HTTP.
+// routes that the action uses, a few GraphQL mutations, and real git over HTTP.
 //
 //	hub := fakegithub.New()
 //	defer hub.Close()

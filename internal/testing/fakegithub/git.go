@@ -15,7 +15,7 @@ func (r *Repo) Git(args ...string) string {
 	date := gitDate(r.server.now)
 	out, err := r.runGit(nil, []string{"GIT_AUTHOR_DATE=" + date, "GIT_COMMITTER_DATE=" + date}, args...)
 	must(err)
-	r.reloadBranches()
+	r.reloadBranches(Maintainer)
 	return strings.TrimSuffix(string(out), "\n")
 }
 

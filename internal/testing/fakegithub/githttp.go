@@ -51,7 +51,7 @@ func (s *Server) serveGit(req *http.Request, body []byte) response {
 	case endpoint == infoRefs:
 		return repo.advertise(req)
 	case endpoint == receivePack:
-		return repo.receive(req, body)
+		return repo.receive(who, req, body)
 	}
 	res := repo.transfer(req, uploadPack, body)
 	if res.status == http.StatusOK {
@@ -60,7 +60,7 @@ func (s *Server) serveGit(req *http.Request, body []byte) response {
 	return res
 }
 
-func (r *Repo) receive(req *http.Request, body []byte) response {
+func (r *Repo) receive(who Identity, req *http.Request, body []byte) response {
 	// Before a large push git probes with a lone flush packet, which must not
 	// use up a refusal.
 	if string(body) == flushPacket {
@@ -68,7 +68,7 @@ func (r *Repo) receive(req *http.Request, body []byte) response {
 	}
 	res := r.transfer(req, receivePack, body, r.refusalEnv()...)
 	defer r.server.lock()()
-	r.reloadBranches()
+	r.reloadBranches(who.Login)
 	return res
 }
 

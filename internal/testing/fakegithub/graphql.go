@@ -3,21 +3,23 @@ package fakegithub
 import (
 	"cmp"
 	"encoding/json"
+	"fmt"
 	"net/http"
 	"strings"
 )
 
-type autoMergeRequest struct {
+type graphQLRequest struct {
 	Query     string
-	Variables struct {
-		Input struct {
-			PullRequestID   string
-			MergeMethod     string
-			CommitHeadline  string
-			CommitBody      string
-			ExpectedHeadOid string
-		}
-	}
+	Variables struct{ Input mutationInput }
+}
+
+// mutationInput has the fields of all mutations.
+type mutationInput struct {
+	PullRequestID   string
+	MergeMethod     string
+	CommitHeadline  string
+	CommitBody      string
+	ExpectedHeadOid string
 }
 
 type graphQLError struct {
@@ -36,42 +38,82 @@ var autoMergeEvents = map[string]string{
 	"REBASE": "auto_rebase_enabled",
 }
 
-// serveGraphQL knows enablePullRequestAutoMerge alone, and takes the lock itself.
+// A mutation changes a pull request, or returns why it will not.
+type mutation func(p *Pull, in mutationInput, login string) (refusal string)
+
+var mutations = map[string]mutation{
+	"enablePullRequestAutoMerge":    enableAutoMerge,
+	"disablePullRequestAutoMerge":   disableAutoMerge,
+	"markPullRequestReadyForReview": markReadyForReview,
+}
+
+// serveGraphQL knows the mutations alone, and takes the lock itself.
 func (s *Server) serveGraphQL(c *call) response {
 	defer s.lock()()
-	request, ok := decode[autoMergeRequest](c)
+	request, ok := decode[graphQLRequest](c)
 	if !ok {
 		return badJSON()
 	}
-	in := request.Variables.Input
-	method := cmp.Or(in.MergeMethod, "MERGE")
-	switch p := s.pullWithNodeID(in.PullRequestID); {
-	case !strings.Contains(request.Query, "enablePullRequestAutoMerge"):
-		return graphQLFailure("UNPROCESSABLE", "fakegithub has no such query")
-	case autoMergeEvents[method] == "":
-		return graphQLFailure("UNPROCESSABLE", "Variable $input was provided invalid value for mergeMethod")
-	case p == nil:
-		return graphQLFailure("NOT_FOUND", "Could not resolve to a node with the global id of '"+in.PullRequestID+"'")
-	case c.who.ReadOnly:
-		return graphQLFailure("FORBIDDEN", notAccessible)
-	case p.Repo.settings.AutoMergeRefusal != "":
-		return graphQLFailure("UNPROCESSABLE", p.Repo.settings.AutoMergeRefusal)
-	case !p.isOpen():
-		return graphQLFailure("UNPROCESSABLE", "Pull request is closed")
-	case p.draft:
-		return graphQLFailure("UNPROCESSABLE", "Pull request is a draft")
-	case in.ExpectedHeadOid != "" && in.ExpectedHeadOid != p.headSHA:
-		return graphQLFailure("UNPROCESSABLE", "Head branch was modified. Review and try the merge again.")
-	default:
-		p.autoMerge = AutoMerge{MergeMethod(strings.ToLower(method)), in.CommitHeadline, in.CommitBody, c.who.Login}
-		p.record(autoMergeEvents[method], deed{c.who.Login, s.tick()})
-		return reply(http.StatusOK, graphQLAnswer{Data: []byte(`{"enablePullRequestAutoMerge":{"clientMutationId":null}}`)})
+	for name, mutate := range mutations {
+		if !strings.Contains(request.Query, name) {
+			continue
+		}
+		in := request.Variables.Input
+		p := s.pullWithNodeID(in.PullRequestID)
+		if p == nil {
+			unknown := "Could not resolve to a node with the global id of '" + in.PullRequestID + "'"
+			return graphQLFailure(name, "NOT_FOUND", unknown)
+		}
+		if c.who.ReadOnly {
+			return graphQLFailure(name, "FORBIDDEN", notAccessible)
+		}
+		if refusal := mutate(p, in, c.who.Login); refusal != "" {
+			return graphQLFailure(name, "UNPROCESSABLE", refusal)
+		}
+		return reply(http.StatusOK, graphQLAnswer{Data: fmt.Appendf(nil, `{%q:{"clientMutationId":null}}`, name)})
 	}
+	return graphQLFailure("unknown", "UNPROCESSABLE", "fakegithub has no such query")
+}
+
+func enableAutoMerge(p *Pull, in mutationInput, login string) (refusal string) {
+	method := cmp.Or(in.MergeMethod, "MERGE")
+	switch {
+	case autoMergeEvents[method] == "":
+		return "Variable $input was provided invalid value for mergeMethod"
+	case p.Repo.settings.AutoMergeRefusal != "":
+		return p.Repo.settings.AutoMergeRefusal
+	case !p.isOpen():
+		return "Pull request is closed"
+	case p.draft:
+		return "Pull request is a draft"
+	case in.ExpectedHeadOid != "" && in.ExpectedHeadOid != p.headSHA:
+		return "Head branch was modified. Review and try the merge again."
+	}
+	p.autoMerge = AutoMerge{MergeMethod(strings.ToLower(method)), in.CommitHeadline, in.CommitBody, login}
+	p.record(autoMergeEvents[method], deed{login, p.Repo.server.tick()})
+	return ""
+}
+
+// disableAutoMerge errs on the strict side: it refuses when there is nothing to disable.
+func disableAutoMerge(p *Pull, _ mutationInput, login string) (refusal string) {
+	if !p.isOpen() || p.autoMerge.Method == "" {
+		return "Can't disable auto-merge for this pull request."
+	}
+	p.disableAutoMerge(deed{login, p.Repo.server.tick()})
+	return ""
+}
+
+func markReadyForReview(p *Pull, _ mutationInput, login string) (refusal string) {
+	if !p.isOpen() {
+		return "Pull request is closed"
+	}
+	p.markReady(deed{login, p.Repo.server.tick()})
+	return ""
 }
 
 // graphQLFailure has status 200, like every GraphQL error.
-func graphQLFailure(kind, message string) response {
-	return reply(http.StatusOK, graphQLAnswer{[]byte(`{"enablePullRequestAutoMerge":null}`), []graphQLError{{kind, message}}})
+func graphQLFailure(field, kind, message string) response {
+	return reply(http.StatusOK, graphQLAnswer{fmt.Appendf(nil, `{%q:null}`, field), []graphQLError{{kind, message}}})
 }
 
 func (s *Server) pullWithNodeID(id string) *Pull {

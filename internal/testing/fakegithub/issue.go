@@ -49,11 +49,6 @@ func (i *Issue) state() string {
 	return "closed"
 }
 
-func (i *Issue) close(at time.Time) {
-	i.closedAt = at
-	i.touch(at)
-}
-
 func (i *Issue) touch(at time.Time) {
 	if at.After(i.updatedAt) {
 		i.updatedAt = at
@@ -77,6 +72,13 @@ func (i *Issue) record(kind string, by deed) *github.IssueEvent {
 	i.events = append(i.events, event)
 	i.touch(by.at)
 	return event
+}
+
+func (i *Issue) rename(title string, by deed) {
+	if title != i.title {
+		i.record("renamed", by).Rename = &github.Rename{From: new(i.title), To: &title}
+		i.title = title
+	}
 }
 
 func (i *Issue) addLabel(name string, by deed) {

@@ -48,21 +48,6 @@ func (r *Repo) OpenedByAPI() []*Pull {
 	return filter(r.pulls, func(p *Pull) bool { return p.byAPI })
 }
 
-// CloseOptions say how a pull request is closed.
-type CloseOptions struct {
-	KeepBranch bool // by default the head branch is deleted
-}
-
-// Close closes the pull request without merging it.
-func (p *Pull) Close(opts CloseOptions) {
-	defer p.Repo.server.lock()()
-	p.mustBeOpen()
-	p.close(p.Repo.server.tick())
-	if !opts.KeepBranch && p.forkOwner == "" {
-		p.Repo.deleteBranch(p.head)
-	}
-}
-
 func (r *Repo) addPull(issue *Issue, head, base string) *Pull {
 	issue.pull = &Pull{Issue: issue, head: head, base: base}
 	r.pulls = append(r.pulls, issue.pull)

@@ -86,6 +86,13 @@ func (p *Pull) Merge(opts MergeOptions) *Pull {
 	return p
 }
 
+// Mergeable reports whether the head merges into the base without conflicts.
+func (p *Pull) Mergeable() bool {
+	defer p.Repo.server.lock()()
+	_, err := p.Repo.mergeCommits(p.Repo.branches[p.base], p.headSHA)
+	return err == nil
+}
+
 func (p *Pull) mergeMessage(method MergeMethod) string {
 	headline, body := fmt.Sprintf("Merge pull request #%d from %s/%s", p.Number, p.headOwner(), p.head), p.title
 	if method == Squash {
@@ -136,7 +143,7 @@ func (p *Pull) recordMerge(landed []string, login string, at time.Time) {
 		p.mergeSHA = landed[len(landed)-1]
 	}
 	p.record("merged", deed{login, at})
-	p.close(at)
+	p.close(deed{login, at})
 }
 
 // backdate keeps a label that was set before a merge from seeming newer than it.

@@ -12,5 +12,5 @@ func (p *Pull) MergedAs(rev string) {
 	landed := strings.Fields(r.mustGit("rev-list", "--reverse", "--first-parent", r.branches[p.base]+".."+sha))
 	p.recordMerge(landed, Maintainer, r.server.tick())
 	r.mustGit("update-ref", heads+p.base, sha)
-	r.reloadBranches()
+	r.reloadBranches(Maintainer)
 }

@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 )
 
 // Repo is a repository with its issues and pull requests.
@@ -19,6 +20,7 @@ type Repo struct {
 	settings   Settings
 	branches   map[string]string // name to commit; spares most requests a git process
 	known      knownCommits
+	diffs      sync.Map // a pair of trees to its changed files; needs no lock
 	roles      map[string]Role
 	issues     []*Issue // number N is at index N-1
 	pulls      []*Pull

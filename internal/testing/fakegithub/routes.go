@@ -29,6 +29,7 @@ var routes = []route{
 
 	on(`GET /commits`, listCommits),
 	on(`GET /commits/([^/]+)/pulls`, locked(listPullsOfCommit)),
+	on(`GET /commits/(.+)`, getCommit),
 	on(`GET /compare/(.+?)\.\.\.(.+)`, compareCommits),
 
 	on(`GET /pulls`, locked(listPulls)),
