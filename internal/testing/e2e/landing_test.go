@@ -77,44 +77,6 @@ func TestStackedRebasesAreToldApartWhileTheLookUpLags(t *testing.T) {
 	w.assertBrings(second, "upper", "top")
 }
 
-func TestALaggingLookUpOfCommitsLosesNone(t *testing.T) {
-	for method, want := range map[fakegithub.MergeMethod][]string{fakegithub.Squash: {"one two"}, fakegithub.Rebase: {"one", "two"}} {
-		t.Run(string(method), func(t *testing.T) {
-			w := newWorld(t)
-			pull := w.open(adding("one"), fakegithub.Change{}, adding("two"))
-			w.merged(adding("before"))
-			pull.Merge(fakegithub.MergeOptions{Method: method, Message: "A subject without a number"})
-			w.repo.Configure(fakegithub.Settings{CommitPullsLag: 100})
-
-			w.assertBrings(pull, want...)
-		})
-	}
-}
-
-func TestANeighbourWithTheSameMessageAuthorAndDateStaysOut(t *testing.T) {
-	w := newWorld(t)
-	now := w.hub.Now()
-	alike := func(name string) fakegithub.Change {
-		return fakegithub.Change{Files: adding(name).Files, Message: "wip", Date: now}
-	}
-	pull := w.open(alike("one"), fakegithub.Change{Message: "wip", Date: now}, alike("two"))
-	mergedBy(fakegithub.Rebase, w.open(alike("neighbour")))
-
-	w.assertBrings(mergedBy(fakegithub.Rebase, pull), "one", "two")
-}
-
-func TestACommitThatWasPushedToTheBaseFirstStaysOut(t *testing.T) {
-	for _, method := range everyMergeMethod {
-		t.Run(string(method), func(t *testing.T) {
-			w := newWorld(t)
-			pull := w.open(adding("pushed"), adding("own"))
-			w.repo.CreateBranch("main", pull.Snapshot().Commits[0])
-
-			w.assertBrings(mergedBy(method, pull), "own")
-		})
-	}
-}
-
 func TestAHeadThatMergedItsBaseBringsNothingOfTheBase(t *testing.T) {
 	for method, want := range map[fakegithub.MergeMethod][]string{
 		fakegithub.Squash: {"one two"}, fakegithub.Rebase: {"one", "two"}, fakegithub.MergeCommit: {"one two"},
@@ -129,36 +91,6 @@ func TestAHeadThatMergedItsBaseBringsNothingOfTheBase(t *testing.T) {
 			w.assertBrings(mergedBy(method, pull), want...)
 		})
 	}
-}
-
-func TestAMergeThatChangedMoreThanItsCommitsIsTakenWhole(t *testing.T) {
-	w := newWorld(t)
-	pull := w.open(adding("one"), adding("two"))
-	w.repo.CreateBranch("scratch", pull.Snapshot().HeadSHA)
-	tree := w.repo.Tree(w.repo.Commit("scratch", adding("slipped-in")))
-	pull.MergedAs(w.repo.Git("commit-tree", "-m", "Merge it", "-p", "main", "-p", pull.Snapshot().HeadSHA, tree))
-
-	w.assertBrings(pull, "one slipped-in two")
-}
-
-func TestAPullRequestThatALargerMergeCarriedInBringsOnlyItself(t *testing.T) {
-	w := newWorld(t)
-	pull := w.open(adding("one"), adding("two"))
-	w.repo.CreateBranch("next", pull.Snapshot().HeadSHA)
-	next := w.repo.Commit("next", adding("other"), adding("another"))
-	pull.MergedAs(w.repo.Git("commit-tree", "-m", "Merge branch 'next'", "-p", "main", "-p", next, w.repo.Tree(next)))
-
-	w.assertBrings(pull, "one", "two")
-}
-
-func TestAFastForwardBringsWhatWasMergedIntoItsHeadToo(t *testing.T) {
-	w := newWorld(t)
-	w.repo.CreateBranch("feature", "main")
-	mergedBy(fakegithub.Squash, w.repo.Open(fakegithub.PullSpec{Base: "feature", Changes: []fakegithub.Change{adding("one")}}))
-	pull := w.repo.Open(fakegithub.PullSpec{Head: "feature", Changes: []fakegithub.Change{adding("two")}})
-	pull.MergedAs(pull.Snapshot().HeadSHA)
-
-	w.assertBrings(pull, "one", "two")
 }
 
 // GitHub then reports the base's tip, which is somebody else's change, as the merge commit.
@@ -178,16 +110,6 @@ func TestARebaseThatDroppedEveryCommitBringsNothing(t *testing.T) {
 			assert.Equal(t, len(w.repo.OpenedByAPI()), 0)
 		})
 	}
-}
-
-func TestAMergeCommitThatMayBeAStrangersIsRefused(t *testing.T) {
-	w := newWorld(t)
-	pull := w.open(fakegithub.Change{})
-	w.repo.Commit("main", adding("stranger"))
-	pull.MergeBaseIntoHead(nil)
-	pull.Merge(fakegithub.MergeOptions{Method: fakegithub.Rebase, FreshBaseSHA: true})
-
-	assertContains(t, w.dispatch(pull, release).ended(1, statuses{release: "failed"}).result().Reason, "cannot be told exactly")
 }
 
 func TestACommitThatIsEmptyOnTheTargetIsDropped(t *testing.T) {

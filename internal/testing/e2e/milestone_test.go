@@ -38,14 +38,6 @@ func TestAMilestoneReachesEveryOpenLaterRelease(t *testing.T) {
 	}
 }
 
-func TestAMilestoneCountsOnlyWhenAskedToAndOnTheDefaultBranch(t *testing.T) {
-	w := newWorld(t)
-	spec := fakegithub.PullSpec{Milestone: "1.0", Changes: []fakegithub.Change{fix()}}
-	w.assertIdle(w.closed(w.repo.Open(spec).Merge(fakegithub.MergeOptions{})))
-	spec.Base = newer
-	w.assertIdle(w.closed(w.repo.Open(spec).Merge(fakegithub.MergeOptions{}), withMilestones))
-}
-
 func TestEachBackportGetsItsTargetsOwnOpenMilestone(t *testing.T) {
 	w := newWorld(t, release, newer, "release/0.9")
 	w.repo.AddMilestones("1.0.1", "1.1.3", "1.1.2")

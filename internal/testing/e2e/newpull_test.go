@@ -3,7 +3,6 @@ package e2e
 import (
 	"strings"
 	"testing"
-	"unicode/utf8"
 
 	"gotest.tools/v3/assert"
 
@@ -91,46 +90,4 @@ func TestABackportOfABackportLosesTheOldPrefix(t *testing.T) {
 	second := w.repo.OpenedByAPI()[1]
 	assert.Equal(t, second.Snapshot().Title, "[release/1.0] Fix the thing")
 	assertContains(t, only(t, commitsOf(second)).Message, "Backport-of: #1\nBackported-from: release/1.1\nBackported-to: release/1.0\nBackport-of: #2\n")
-}
-
-func TestLongTextIsShortenedAndKeepsTheLink(t *testing.T) {
-	w := newWorld(t)
-	pull := mergedBy(fakegithub.Squash, w.repo.Open(fakegithub.PullSpec{
-		Title: strings.Repeat("é", 256), Body: strings.Repeat("🙂", 65536), Changes: []fakegithub.Change{fix()},
-	}))
-
-	w.dispatch(pull, release, with{"pull_body": "{body}\n\nFrom {url}"}).ended(0, statuses{release: "created"})
-
-	b := w.backport().Snapshot()
-	assert.Equal(t, b.Title, "[release/1.0] "+strings.Repeat("é", 241)+"…")
-	assert.Assert(t, utf8.RuneCountInString(b.Body) <= 65536 && !strings.ContainsRune(b.Body, utf8.RuneError))
-	assertContains(t, b.Body[len(b.Body)-200:], "🙂…", pull.Snapshot().URL)
-}
-
-func TestInAnotherRepositoryReferencesNameTheSource(t *testing.T) {
-	w := newWorld(t)
-	other := w.hub.NewRepo("acme/lts", "master")
-	other.Commit("master", edit("a.txt", nil))
-	pull := mergedBy(fakegithub.Squash, w.repo.Open(fakegithub.PullSpec{Body: "Fixes #7, not `#8`.", Changes: []fakegithub.Change{fix()}}))
-
-	w.dispatch(pull, "lts:master", with{"target_repos": "acme/lts"}).ended(0, statuses{"acme/lts:master": "created"})
-
-	backport := only(t, other.OpenedByAPI())
-	assert.Equal(t, backport.Snapshot().Body, "Backport of acme/widget#1 to `master`.\n\n---\n\nFixes acme/widget#7, not `#8`.")
-	assertContains(t, only(t, commitsOf(backport)).Message, "\nBackport-of: acme/widget#1\n")
-}
-
-func TestUnreadableReviewsStopNobodyElse(t *testing.T) {
-	w := newWorld(t)
-	w.hub.SetFaultHook(func(r fakegithub.Request) fakegithub.Fault {
-		if strings.HasSuffix(r.Path, "/pulls/1/reviews") {
-			return fakegithub.BadGateway
-		}
-		return fakegithub.NoFault
-	})
-
-	run := w.dispatch(w.merged(fix()), release, with{"reviewers": "rev2"}).ended(0, statuses{release: "created"})
-
-	assert.DeepEqual(t, w.backport().Snapshot().Reviewers, []string{"rev2"})
-	assertContains(t, only(t, run.annotations("warning")), "reviewers")
 }

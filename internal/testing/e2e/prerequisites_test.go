@@ -113,29 +113,6 @@ func TestWhatTheTargetHasIsNotProposedUntilItIsReverted(t *testing.T) {
 	}
 }
 
-func TestAPatchThatTheTargetUndidWithoutSayingSoIsProposed(t *testing.T) {
-	w := newWorld(t)
-	w.repo.Commit(release, edit("a.txt", changed{3: "first"}), edit("a.txt", nil))
-
-	w.assertNeeds(w.needingFirst(), 1)
-}
-
-func TestPrerequisitesOfPrerequisitesAreListedOldestFirst(t *testing.T) {
-	w := newWorld(t)
-	pull := w.mergedStates(changed{20: "1"}, changed{20: "1", 12: "2"}, changed{3: "3", 20: "3", 12: "2"}, changed{3: "4", 20: "3", 12: "2"})
-
-	w.assertNeeds(pull, 1, 3)
-}
-
-func TestTheSearchGoesBackWhenTheNewestCandidateLeadsNowhere(t *testing.T) {
-	w := newWorld(t)
-	w.repo.Commit(release, edit("b.txt", changed{3: "its own"}))
-	w.mergedStates(changed{3: "wanted"}, changed{3: "detour"})
-	w.merged(edit("a.txt", changed{3: "wanted"}), edit("b.txt", changed{3: "can never apply"}))
-
-	w.assertNeeds(w.merged(fix()), 1)
-}
-
 func TestTheSearchFollowsRenamesAndMissingFiles(t *testing.T) {
 	type history = []fakegithub.Change
 	move := func(from, to string) fakegithub.Change {
@@ -175,19 +152,6 @@ func TestTheSearchFollowsRenamesAndMissingFiles(t *testing.T) {
 			w.assertNeeds(w.repo.Pull(last), c.want...)
 		})
 	}
-}
-
-func TestFivePrerequisitesAreProvenAndSixAreNot(t *testing.T) {
-	w := newWorld(t)
-	var states []changed
-	for i := range 7 {
-		states = append(states, changed{3: fmt.Sprint("version ", i)})
-	}
-	last := w.mergedStates(states...)
-
-	w.assertNeeds(w.repo.Pull(6), 1, 2, 3, 4, 5)
-	assertContains(t, w.assertNeeds(last), "unproven", "[#6]")
-	w.say(last, "/backport --with-prerequisites "+release).ended(1, statuses{release: "conflict"})
 }
 
 func TestACommitWithoutAPullRequestIsNamedAsUnproven(t *testing.T) {

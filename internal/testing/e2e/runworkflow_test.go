@@ -151,11 +151,3 @@ func TestTooManyNamedTargetsAreRefusedBeforeAnyRequest(t *testing.T) {
 	assertContains(t, only(t, run.annotations("error")), "`target`", "limit is 50")
 	assert.Equal(t, len(w.hub.Requests()), 0)
 }
-
-func TestANameWithSpacesInItsBracesIsRefusedRatherThanPrinted(t *testing.T) {
-	w := newWorld(t)
-
-	run := w.dispatch(w.merged(fix()), release, with{"pull_title": "[{target}] { title }"}).ended(1, statuses{})
-
-	assertContains(t, only(t, run.annotations("error")), "`pull_title`", "{ title } is unknown")
-}

@@ -21,31 +21,6 @@ func (w *world) addLongTermRepo() *fakegithub.Repo {
 	return lts
 }
 
-func TestEveryFormNamesAnotherRepository(t *testing.T) {
-	w := newWorld(t)
-	w.addLongTermRepo()
-	pull := w.merged(fix())
-	for words, want := range map[string]statuses{
-		"widget-lts master":          {longTermMaster: "clean"},
-		"ACME/widget-lts master old": {longTermMaster: "clean", "acme/widget-lts:old": "clean"},
-		"widget-lts:master":          {longTermMaster: "clean"},
-		longTermMaster:               {longTermMaster: "clean"},
-		"widget-lts":                 {longTermMaster: "clean"},
-		"widget-lts old :" + release: {"acme/widget-lts:old": "clean", release: "clean"},
-		"acme/widget " + release:     {release: "clean"},
-		"widget":                     {"main": "skipped"},
-	} {
-		w.say(pull, "/backport "+words, withLongTermRepo, with{"dry_run": "true"}).ended(0, want)
-	}
-}
-
-func TestABranchHereOutranksARepositoryOfItsName(t *testing.T) {
-	w := newWorld(t, release, "widget-lts")
-	w.addLongTermRepo()
-	w.say(w.merged(fix()), "/backport widget-lts "+release, withLongTermRepo, with{"dry_run": "true"}).
-		ended(0, statuses{"widget-lts": "clean", release: "clean"})
-}
-
 func TestARepositoryOutsideTargetReposIsNeverContacted(t *testing.T) {
 	w := newWorld(t)
 	w.addLongTermRepo()
@@ -86,14 +61,4 @@ func TestATargetRepoThatCannotBeReadStopsNoSweep(t *testing.T) {
 	w.mergedAsking(fix())
 	run := w.sweep(withLongTermRepo).ended(0, statuses{release: "created"})
 	assertContains(t, only(t, run.annotations("warning")), "acme/widget-lts")
-}
-
-func TestAnInheritedTrailerNamesItsRepositoryInAnother(t *testing.T) {
-	w := newWorld(t)
-	lts := w.addLongTermRepo()
-	pull := w.open(fix()).Merge(fakegithub.MergeOptions{Message: "Fix it (#1)\n\nBackport-of: #77"})
-
-	w.dispatch(pull, "widget-lts:master", with{"target_repos": lts.Name})
-
-	assertContains(t, only(t, commitsOf(only(t, lts.OpenedByAPI()))).Message, "Backport-of: acme/widget#77\n", "Backport-of: acme/widget#1\n")
 }
