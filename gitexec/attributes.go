@@ -54,7 +54,8 @@ func (r *Repository) workTreeFor(ctx context.Context, tree git.Tree) (string, er
 	if len(files) == 0 {
 		return r.emptyWorkTree(), nil
 	}
-	dir := filepath.Join(r.dir, fmt.Sprintf("attributes-%x", sha256.Sum256(fmt.Append(nil, files)))) // fmt sorts the keys
+	digest := sha256.Sum256(fmt.Append(nil, files)) // fmt sorts the keys
+	dir := filepath.Join(r.dir, fmt.Sprintf("attributes-%x", digest))
 	if _, err := os.Stat(dir); err == nil {
 		return dir, nil
 	}

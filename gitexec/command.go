@@ -84,7 +84,8 @@ func (r *Repository) attempt(parent context.Context, c call, read func(*bufio.Re
 	case parent.Err() != nil:
 		return parent.Err()
 	case ctx.Err() != nil:
-		return &fault.Fault{Cause: fault.Unavailable, Detail: fmt.Sprintf("git %s took over %s", c.args[0], commandTimeout)}
+		detail := fmt.Sprintf("git %s took over %s", c.args[0], commandTimeout)
+		return &fault.Fault{Cause: fault.Unavailable, Detail: detail}
 	case exited:
 		return &exitError{c.args[0], exit.ExitCode(), r.redact(stderr.String())}
 	}
@@ -137,7 +138,8 @@ func findGit(ctx context.Context, env []string) (string, error) {
 		return "", ctx.Err()
 	}
 	var major, minor int
-	if _, scanErr := fmt.Sscanf(version, "git version %d.%d", &major, &minor); scanErr != nil || major*1000+minor < 2039 {
+	_, scanErr := fmt.Sscanf(version, "git version %d.%d", &major, &minor)
+	if scanErr != nil || major*1000+minor < 2039 {
 		return "", &fault.Fault{Cause: fault.NoGit, Detail: cmp.Or(version, fmt.Sprint(err))}
 	}
 	return program, nil

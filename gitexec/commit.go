@@ -35,7 +35,8 @@ func (r *Repository) readCommits(ctx context.Context, tips []git.Hash) error {
 	}
 	err = r.readObjects(ctx, unread, func(hash git.Hash, raw []byte) {
 		commit, foreign := parseCommit(hash, string(raw))
-		if r.commits[hash] = commit; foreign {
+		r.commits[hash] = commit
+		if foreign {
 			encoded = append(encoded, hash)
 		}
 	})
@@ -47,7 +48,8 @@ func (r *Repository) readCommits(ctx context.Context, tips []git.Hash) error {
 
 // reencode turns authors and messages into UTF-8, as git cherry-pick does.
 func (r *Repository) reencode(ctx context.Context, hashes []git.Hash) error {
-	out, err := r.output(ctx, call{args: []string{"log", "--stdin", "--no-walk", "--no-mailmap", "-z", "--format=%H%n%an <%ae>%n%B"}, stdin: lines(hashes)})
+	args := []string{"log", "--stdin", "--no-walk", "--no-mailmap", "-z", "--format=%H%n%an <%ae>%n%B"}
+	out, err := r.output(ctx, call{args: args, stdin: lines(hashes)})
 	for entry := range strings.SplitSeq(out, "\x00") {
 		if parts := strings.SplitN(entry, "\n", 3); len(parts) == 3 {
 			commit := r.commits[git.Hash(parts[0])]
@@ -63,7 +65,8 @@ func (r *Repository) readObjects(ctx context.Context, hashes []git.Hash, visit f
 	if len(hashes) == 0 {
 		return nil
 	}
-	return r.stream(ctx, call{args: []string{"cat-file", "--batch=%(objectsize)", "--buffer"}, stdin: lines(hashes)}, func(out *bufio.Reader) error {
+	args := []string{"cat-file", "--batch=%(objectsize)", "--buffer"}
+	return r.stream(ctx, call{args: args, stdin: lines(hashes)}, func(out *bufio.Reader) error {
 		for _, hash := range hashes {
 			header, _ := out.ReadString('\n')
 			size, err := strconv.Atoi(strings.TrimSpace(header))

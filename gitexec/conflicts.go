@@ -106,7 +106,7 @@ func (c *conflict) origins(edits []git.Edit) []string {
 	renamedHere := false
 	for _, edit := range edits {
 		switch {
-		case edit.Path == c.name() || slices.Contains(c.related, edit.Path) || strings.HasPrefix(edit.Path, c.name()+"/"):
+		case edit.Path == c.name(), slices.Contains(c.related, edit.Path), strings.HasPrefix(edit.Path, c.name()+"/"):
 			named = append(named, edit.Path)
 			renamedHere = renamedHere || edit.Old.Hash == "" && c.base.Hash != ""
 		case c.base.Hash != "" && edit.Old.Hash == c.base.Hash || c.source.Hash != "" && edit.New.Hash == c.source.Hash:

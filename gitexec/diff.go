@@ -14,7 +14,10 @@ import (
 
 // Edits implements [backport.Git]. It reads trees only.
 func (r *Repository) Edits(ctx context.Context, changes ...git.Change) ([][]git.Edit, error) {
-	unknown := slices.DeleteFunc(slices.Clone(changes), func(c git.Change) bool { _, known := r.edits[c]; return known })
+	unknown := slices.DeleteFunc(slices.Clone(changes), func(c git.Change) bool {
+		_, known := r.edits[c]
+		return known
+	})
 	found, err := r.diffTrees(ctx, unknown, nil, "--no-renames")
 	if err != nil {
 		return nil, err
@@ -32,7 +35,8 @@ func (r *Repository) Edits(ctx context.Context, changes ...git.Change) ([][]git.
 // Renames implements [backport.Git]. Git downloads the files that it compares in one batch.
 func (r *Repository) Renames(ctx context.Context, change git.Change) ([]git.Edit, error) {
 	if _, known := r.renames[change]; !known {
-		found, err := r.diffTrees(ctx, []git.Change{change}, []git.Repo{change.Repo}, "--find-renames", "--diff-filter=R")
+		found, err := r.diffTrees(ctx, []git.Change{change}, []git.Repo{change.Repo},
+			"--find-renames", "--diff-filter=R")
 		if err != nil {
 			return nil, err
 		}
@@ -41,7 +45,9 @@ func (r *Repository) Renames(ctx context.Context, change git.Change) ([]git.Edit
 	return r.renames[change], nil
 }
 
-func (r *Repository) diffTrees(ctx context.Context, changes []git.Change, promisors []git.Repo, flags ...string) ([][]git.Edit, error) {
+func (r *Repository) diffTrees(
+	ctx context.Context, changes []git.Change, promisors []git.Repo, flags ...string,
+) ([][]git.Edit, error) {
 	if len(changes) == 0 {
 		return nil, nil
 	}
@@ -51,16 +57,18 @@ func (r *Repository) diffTrees(ctx context.Context, changes []git.Change, promis
 	}
 	args := append([]string{"diff-tree", "--stdin", "-r", "-z", "--raw", "--ignore-submodules=none"}, flags...)
 	edits := make([][]git.Edit, len(changes))
-	return edits, r.stream(ctx, call{args: args, stdin: pairs.String(), promisors: promisors}, func(out *bufio.Reader) error {
+	diff := call{args: args, stdin: pairs.String(), promisors: promisors}
+	return edits, r.stream(ctx, diff, func(out *bufio.Reader) error {
 		for i, change := range changes {
 			// Git repeats each pair before its edits, and passes over one that it cannot read.
 			if header, _ := out.ReadString('\n'); header != fmt.Sprintf("%s %s\n", change.Old, change.New) {
 				return fmt.Errorf("git cannot compare the trees %s and %s", change.Old, change.New)
 			}
-			var err error
-			if edits[i], err = readEdits(out, change); err != nil {
+			found, err := readEdits(out, change)
+			if err != nil {
 				return err
 			}
+			edits[i] = found
 		}
 		return nil
 	})
@@ -80,8 +88,11 @@ func readEdits(out *bufio.Reader, change git.Change) (edits []git.Edit, err erro
 		if len(fields) != 5 {
 			return nil, io.ErrUnexpectedEOF
 		}
-		edit := git.Edit{Change: change, OldPath: next(), Old: entryOf(fields[0], fields[2]), New: entryOf(fields[1], fields[3])}
-		if edit.Path = edit.OldPath; fields[4][0] == 'R' {
+		edit := git.Edit{
+			Change: change, OldPath: next(), Old: entryOf(fields[0], fields[2]), New: entryOf(fields[1], fields[3]),
+		}
+		edit.Path = edit.OldPath
+		if fields[4][0] == 'R' {
 			edit.Path = next()
 		}
 		edits = append(edits, edit)

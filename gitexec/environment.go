@@ -27,7 +27,10 @@ var (
 		"HTTP_PROXY", "HTTPS_PROXY", "ALL_PROXY", "NO_PROXY", "GIT_HTTP_PROXY_AUTHMETHOD", "GIT_PROXY_SSL_CAINFO",
 		"GIT_SSL_CAINFO", "GIT_SSL_CAPATH", "SSL_CERT_FILE", "SSL_CERT_DIR", "CURL_CA_BUNDLE",
 	}
-	inheritedSettings = []string{"http.proxy", "http.proxyauthmethod", "http.proxysslcainfo", "http.sslcainfo", "http.sslcapath", "http.sslbackend"}
+	inheritedSettings = []string{
+		"http.proxy", "http.proxyauthmethod", "http.proxysslcainfo",
+		"http.sslcainfo", "http.sslcapath", "http.sslbackend",
+	}
 )
 
 // Secrets returns the forms in which a token is sent, for masking. An empty token has none.
@@ -63,7 +66,8 @@ func (r *Repository) ownSettings() []setting {
 func (r *Repository) networkSettings(ctx context.Context) []setting {
 	// GIT_DIR keeps git from finding the clone that the temporary folder may be in.
 	env := append(slices.Clone(r.options.Env), "GIT_DIR="+r.gitDir())
-	out, _ := capture(ctx, r.program, r.dir, env, "config", "--null", "--get-urlmatch", "http", r.options.ServerURL) // fails if there are none
+	// It fails if there are no such settings.
+	out, _ := capture(ctx, r.program, r.dir, env, "config", "--null", "--get-urlmatch", "http", r.options.ServerURL)
 	var settings []setting
 	// The API client trusts this file, and not every build of git reads it. Git's own setting comes later, and wins.
 	if file := environ.Get(r.options.Env, "SSL_CERT_FILE"); file != "" {
@@ -99,7 +103,9 @@ func (r *Repository) environment(c call) []string {
 			setting{remote + ".promisor", "true"}, setting{remote + ".partialCloneFilter", "blob:none"})
 	}
 	for i, s := range settings {
-		env = append(env, fmt.Sprintf("GIT_CONFIG_KEY_%d=%s", i, s.key), fmt.Sprintf("GIT_CONFIG_VALUE_%d=%s", i, s.value))
+		env = append(env,
+			fmt.Sprintf("GIT_CONFIG_KEY_%d=%s", i, s.key),
+			fmt.Sprintf("GIT_CONFIG_VALUE_%d=%s", i, s.value))
 	}
 	return append(env, fmt.Sprintf("GIT_CONFIG_COUNT=%d", len(settings)))
 }

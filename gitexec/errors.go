@@ -20,7 +20,8 @@ type exitError struct {
 }
 
 func (e *exitError) Error() string {
-	return fmt.Sprintf("git %s exited with %d (%s)", e.command, e.code, markdown.Code(markdown.Shorten(oneLine(e.stderr), 500)))
+	detail := markdown.Code(markdown.Shorten(oneLine(e.stderr), 500))
+	return fmt.Sprintf("git %s exited with %d (%s)", e.command, e.code, detail)
 }
 
 func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
@@ -37,11 +38,18 @@ var symptoms = []struct {
 	// Git hides the headers that would tell a rate limit from a refusal.
 	{regexp.MustCompile(`(error:|HTTP) 403`), fault.Permission, true},
 	{regexp.MustCompile(`(error:|HTTP) 30[1278]`), fault.Moved, false},
-	{regexp.MustCompile(`(?i)not our ref|unadvertised object|couldn't find remote ref|repository .*not found`), fault.NotFound, false},
+	{
+		regexp.MustCompile(`(?i)not our ref|unadvertised object|couldn't find remote ref|repository .*not found`),
+		fault.NotFound, false,
+	},
 	// With a space, since the repository's name may hold the word.
 	{regexp.MustCompile(`(?i) certificate|certificate `), "", false},
-	{regexp.MustCompile(`(?i)unable to access|RPC failed|hung up|early EOF|unexpected disconnect|invalid index-pack output|` +
-		`expected (flush|response end|'?packfile|'?acknowledgments)|bytes of (body|length header)|error reading section header|Internal Server Error`), fault.Unavailable, true},
+	{
+		regexp.MustCompile(`(?i)unable to access|RPC failed|hung up|early EOF|unexpected disconnect|` +
+			`invalid index-pack output|expected (flush|response end|'?packfile|'?acknowledgments)|` +
+			`bytes of (body|length header)|error reading section header|Internal Server Error`),
+		fault.Unavailable, true,
+	},
 }
 
 // classify turns a failure of the network into a fault, and marks it for another attempt if it may pass.

@@ -68,7 +68,8 @@ func (r *Repository) fetchFiles(ctx context.Context, repo git.Repo, entries []gi
 		return nil
 	}
 	slices.Sort(hashes)
-	out, err := r.output(ctx, call{args: []string{"cat-file", "--batch-check", "--buffer"}, stdin: lines(slices.Compact(hashes))})
+	args := []string{"cat-file", "--batch-check", "--buffer"}
+	out, err := r.output(ctx, call{args: args, stdin: lines(slices.Compact(hashes))})
 	if err != nil {
 		return err
 	}
@@ -85,8 +86,9 @@ func (r *Repository) fetchFiles(ctx context.Context, repo git.Repo, entries []gi
 }
 
 func (r *Repository) fetch(ctx context.Context, repo git.Repo, wants string, config []setting, flags ...string) error {
-	args := append([]string{"fetch", "--quiet", "--no-tags", "--no-write-fetch-head", "--filter=blob:none", "--stdin"}, flags...)
-	_, err := r.output(ctx, call{args: append(args, r.remoteName(repo)), stdin: wants, promisors: []git.Repo{repo}, config: config})
+	args := []string{"fetch", "--quiet", "--no-tags", "--no-write-fetch-head", "--filter=blob:none", "--stdin"}
+	args = slices.Concat(args, flags, []string{r.remoteName(repo)})
+	_, err := r.output(ctx, call{args: args, stdin: wants, promisors: []git.Repo{repo}, config: config})
 	return err
 }
 

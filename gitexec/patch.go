@@ -77,7 +77,8 @@ func (r *Repository) PatchIDs(ctx context.Context, changes ...git.Change) ([]str
 	for c, change := range unknown {
 		var id []byte
 		for i, edit := range edits[c] {
-			if id = fmt.Appendf(id, "%q %s ", edit.Path, edit.New.Mode); patches[i] != nil {
+			id = fmt.Appendf(id, "%q %s ", edit.Path, edit.New.Mode)
+			if patches[i] != nil {
 				id = patches[i].Sum(id)
 			} else { // no lines: a binary file or a submodule
 				id = append(id, edit.New.Hash...)
@@ -111,7 +112,8 @@ func (r *Repository) diffFiles(ctx context.Context, edits []git.Edit, visit func
 	if err := r.fetchFilesOf(ctx, needed); err != nil {
 		return err
 	}
-	args := []string{"diff-tree", "--patch", "--unified=0", "--no-renames", "--histogram"} // the algorithm that merges use
+	// Histogram is the algorithm that merges use.
+	args := []string{"diff-tree", "--patch", "--unified=0", "--no-renames", "--histogram"}
 	for _, side := range sides {
 		tree, err := r.writeTree(ctx, side)
 		if err != nil {
@@ -131,7 +133,8 @@ func (r *Repository) diffFiles(ctx context.Context, edits []git.Edit, visit func
 			if rest, ok := bytes.CutPrefix(line, []byte("diff --git a/")); ok {
 				current, _ = strconv.Atoi(string(rest[:9]))
 				inHunks = false
-			} else if inHunks = inHunks || line[0] == '@'; inHunks {
+			} else if inHunks || line[0] == '@' {
+				inHunks = true
 				visit(current, line)
 			}
 		}

@@ -28,7 +28,8 @@ func (r *Repository) Pick(ctx context.Context, change git.Change, onto git.Tree,
 	}
 	out, err := r.merge(ctx, change, onto)
 	if fault.CauseOf(err) == fault.NotFound && change.Repo != onto.Repo {
-		if err = r.fetchSourceSide(ctx, change, onto); err == nil {
+		err = r.fetchSourceSide(ctx, change, onto)
+		if err == nil {
 			out, err = r.merge(ctx, change, onto)
 		}
 	}
@@ -45,11 +46,13 @@ func (r *Repository) Pick(ctx context.Context, change git.Change, onto git.Tree,
 		if _, settled := replacements[c.path]; settled {
 			pick.Settled = append(pick.Settled, git.SettledFile{Path: c.path, Keep: rules.For(c.path)})
 		} else if !slices.ContainsFunc(pick.Conflicts, func(f git.ConflictedFile) bool { return f.Path == c.name() }) {
-			pick.Conflicts = append(pick.Conflicts, git.ConflictedFile{Path: c.name(), Kind: c.kind(), Origins: c.origins(edits[0])})
+			file := git.ConflictedFile{Path: c.name(), Kind: c.kind(), Origins: c.origins(edits[0])}
+			pick.Conflicts = append(pick.Conflicts, file)
 		}
 	}
 	if len(replacements) > 0 {
-		if pick.Tree.Hash, err = r.editTree(ctx, out.tree, replacements); err != nil {
+		pick.Tree.Hash, err = r.editTree(ctx, out.tree, replacements)
+		if err != nil {
 			return git.Pick{}, err
 		}
 	}
@@ -103,7 +106,8 @@ func (r *Repository) writeSides(ctx context.Context, change git.Change, onto git
 	out, err := r.output(ctx, call{args: args})
 	for _, ref := range []string{targetRef, sourceRef} {
 		var hash string
-		if hash, out, _ = strings.Cut(out, "\n"); err == nil {
+		hash, out, _ = strings.Cut(out, "\n")
+		if err == nil {
 			err = os.WriteFile(filepath.Join(r.gitDir(), ref), []byte(hash+"\n"), 0o600)
 		}
 	}

@@ -70,7 +70,8 @@ const (
 // negotiationRetries leaves attempts for a full push, since some servers never negotiate.
 const negotiationRetries = 2
 
-var missingObject = regexp.MustCompile(`(?i)fatal: (unable to read|could not fetch|bad object|unable to get|missing blob|failed to read object)|pack-objects died`)
+var missingObject = regexp.MustCompile(`(?i)fatal: (unable to read|could not fetch|bad object|unable to get|` +
+	`missing blob|failed to read object)|pack-objects died`)
 
 func lacksObjects(err error) bool {
 	exit, ok := errors.AsType[*exitError](err)
@@ -92,7 +93,9 @@ func (r *Repository) push(ctx context.Context, repo git.Repo, updates []git.Upda
 		c.promisors = r.remotes
 	}
 	for _, u := range updates {
-		c.args = append(c.args, fmt.Sprintf("--force-with-lease=refs/heads/%s:%s", u.Branch, u.From), fmt.Sprintf("%s:refs/heads/%s", u.To, u.Branch))
+		c.args = append(c.args,
+			fmt.Sprintf("--force-with-lease=refs/heads/%s:%s", u.Branch, u.From),
+			fmt.Sprintf("%s:refs/heads/%s", u.To, u.Branch))
 	}
 	var report []byte
 	err := r.attempt(ctx, c, func(out *bufio.Reader) (err error) {
@@ -123,7 +126,8 @@ func (r *Repository) push(ctx context.Context, repo git.Repo, updates []git.Upda
 // reportOn finds a branch's line in the output of git push --porcelain.
 func reportOn(branch, report string) (flag, summary string) {
 	for line := range strings.Lines(report) {
-		if fields := strings.SplitN(line, "\t", 3); len(fields) == 3 && strings.HasSuffix(fields[1], ":refs/heads/"+branch) {
+		fields := strings.SplitN(line, "\t", 3)
+		if len(fields) == 3 && strings.HasSuffix(fields[1], ":refs/heads/"+branch) {
 			return fields[0], fields[2]
 		}
 	}
@@ -137,11 +141,14 @@ var (
 		pattern *regexp.Regexp
 		cause   fault.Cause
 	}{
-		{regexp.MustCompile(`(?i)^\[remote failure\]|unable to determine if workflow|internal server error|fatal error in commit_refs|unpack(er)? error`), fault.Unavailable},
+		{regexp.MustCompile(`(?i)^\[remote failure\]|unable to determine if workflow|internal server error|` +
+			`fatal error in commit_refs|unpack(er)? error`), fault.Unavailable},
 		{regexp.MustCompile("(?i)without `?workflows?`? (permission|scope)"), fault.WorkflowFiles},
-		{regexp.MustCompile(`(?i)GH006|GH013|rule violation|protected branch|creations being restricted`), fault.BranchRule},
+		{regexp.MustCompile(`(?i)GH006|GH013|rule violation|protected branch|` +
+			`creations being restricted`), fault.BranchRule},
 		{regexp.MustCompile(`(?i)exists; cannot create|refname conflict`), fault.Refused},
-		{regexp.MustCompile(`(?i)^\[rejected\]|cannot lock ref|failed to update ref|reference already exists|incorrect old value`), fault.Stale},
+		{regexp.MustCompile(`(?i)^\[rejected\]|cannot lock ref|failed to update ref|` +
+			`reference already exists|incorrect old value`), fault.Stale},
 	}
 )
 

@@ -82,14 +82,16 @@ func (r *Repository) start(ctx context.Context) error {
 }
 
 func (r *Repository) create(ctx context.Context) (err error) {
-	if r.program, err = findGit(ctx, r.options.Env); err != nil {
+	r.program, err = findGit(ctx, r.options.Env)
+	if err != nil {
 		return err
 	}
 	dir, err := os.MkdirTemp(environ.Get(r.options.Env, "TMPDIR"), "backport-")
 	if err != nil {
 		return fmt.Errorf("cannot make a temporary folder; check TMPDIR: %w", err)
 	}
-	if r.dir, err = filepath.Abs(dir); err != nil {
+	r.dir, err = filepath.Abs(dir)
+	if err != nil {
 		return err
 	}
 	if err := os.Mkdir(r.emptyWorkTree(), 0o700); err != nil {

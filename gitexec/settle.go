@@ -12,7 +12,9 @@ import (
 )
 
 // settle returns the new entry for each conflict that a rule settles. One that cannot apply settles nothing.
-func (r *Repository) settle(ctx context.Context, conflicts []*conflict, change git.Change, onto git.Tree, rules git.Rules) (map[string]git.Entry, error) {
+func (r *Repository) settle(
+	ctx context.Context, conflicts []*conflict, change git.Change, onto git.Tree, rules git.Rules,
+) (map[string]git.Entry, error) {
 	replacements := map[string]git.Entry{}
 	for _, c := range conflicts {
 		keep := rules.For(c.path)
@@ -27,13 +29,15 @@ func (r *Repository) settle(ctx context.Context, conflicts []*conflict, change g
 		switch {
 		case c.is("rename/rename"):
 			// Its three paths must go the same way, or the file would be lost or doubled.
-			if keep == git.KeepBoth || slices.ContainsFunc(c.related, func(path string) bool { return rules.For(path) != keep }) {
+			differs := func(path string) bool { return rules.For(path) != keep }
+			if keep == git.KeepBoth || slices.ContainsFunc(c.related, differs) {
 				continue
 			}
 			replacements[c.path], err = r.entryAt(ctx, tree, c.path)
 		case isRegular(c.target) && isRegular(c.source) && !c.is("binary"):
 			var merged git.Entry
-			if merged, err = r.mergeFile(ctx, c, onto.Repo, keep); merged.Hash != "" {
+			merged, err = r.mergeFile(ctx, c, onto.Repo, keep)
+			if merged.Hash != "" {
 				replacements[c.path] = merged
 			}
 		case keep != git.KeepBoth:

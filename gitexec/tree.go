@@ -25,9 +25,12 @@ func hasContent(e git.Entry) bool {
 }
 
 // listTree returns the entries of git ls-tree, with those arguments, whose paths keep accepts.
-func (r *Repository) listTree(ctx context.Context, keep func(path []byte) bool, args ...string) (map[string]git.Entry, error) {
+func (r *Repository) listTree(
+	ctx context.Context, keep func(path []byte) bool, args ...string,
+) (map[string]git.Entry, error) {
 	entries := map[string]git.Entry{}
-	return entries, r.stream(ctx, call{args: append([]string{"ls-tree", "-z"}, args...)}, func(out *bufio.Reader) error {
+	list := call{args: append([]string{"ls-tree", "-z"}, args...)}
+	return entries, r.stream(ctx, list, func(out *bufio.Reader) error {
 		records := bufio.NewScanner(out)
 		records.Split(func(data []byte, _ bool) (int, []byte, error) {
 			if i := bytes.IndexByte(data, 0); i >= 0 {
@@ -118,7 +121,8 @@ func (r *Repository) editTree(ctx context.Context, tree git.Hash, files map[stri
 		if entries[dir].Mode == modeTree {
 			subtree = entries[dir].Hash
 		}
-		if subtree, err = r.editTree(ctx, subtree, files); err != nil {
+		subtree, err = r.editTree(ctx, subtree, files)
+		if err != nil {
 			return "", err
 		}
 		if subtree != emptyTree {

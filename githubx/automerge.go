@@ -11,7 +11,8 @@ import (
 	"github.com/org/backport-action/internal/git"
 )
 
-const enableAutoMerge = `mutation($input: EnablePullRequestAutoMergeInput!) { enablePullRequestAutoMerge(input: $input) { clientMutationId } }`
+const enableAutoMerge = `mutation($input: EnablePullRequestAutoMergeInput!) ` +
+	`{ enablePullRequestAutoMerge(input: $input) { clientMutationId } }`
 
 type autoMergeRequest struct {
 	Query     string `json:"query"`
@@ -45,7 +46,10 @@ func (errs graphQLErrors) Error() string {
 // EnableAutoMerge implements [backport.GitHub]. Only GraphQL has it.
 func (c *Client) EnableAutoMerge(ctx context.Context, pull forge.Pull, merge forge.AutoMerge) error {
 	body := autoMergeRequest{Query: enableAutoMerge}
-	body.Variables.Input = autoMergeInput{pull.NodeID, strings.ToUpper(string(merge.Method)), merge.Headline, merge.Body, pull.Head.Tip}
+	body.Variables.Input = autoMergeInput{
+		PullRequestID: pull.NodeID, MergeMethod: strings.ToUpper(string(merge.Method)),
+		Headline: merge.Headline, Body: merge.Body, ExpectedHead: pull.Head.Tip,
+	}
 	look := c.lookAtPull(ctx, pull, func(now forge.Pull) bool { return now.AutoMerge || now.Merged() })
 	_, err := write(ctx, c, look, func(ctx context.Context, api *github.Client) (nothing, *github.Response, error) {
 		request, err := api.NewRequest(http.MethodPost, c.options.GraphQLURL, body)

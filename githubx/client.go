@@ -65,7 +65,8 @@ func New(options Options) (*Client, error) {
 		baseURL: baseURL,
 		http: &http.Client{
 			Transport: &http.Transport{
-				Proxy: http.ProxyFromEnvironment, ForceAttemptHTTP2: true, MaxIdleConnsPerHost: 8, IdleConnTimeout: 30 * time.Second,
+				Proxy: http.ProxyFromEnvironment, ForceAttemptHTTP2: true,
+				MaxIdleConnsPerHost: 8, IdleConnTimeout: 30 * time.Second,
 				// HTTP/2 keeps a connection when a request times out, so a dead one would swallow every attempt.
 				HTTP2: &http.HTTP2Config{SendPingTimeout: options.Timeout / 2, PingTimeout: options.Timeout / 2},
 			},
@@ -98,7 +99,8 @@ func attempt[T any](parent context.Context, c *Client, send request[T]) (T, *git
 	api.BaseURL, api.UserAgent = c.baseURL, c.options.UserAgent
 
 	value, response, err := send(ctx, api)
-	if response != nil && response.Header.Get("X-RateLimit-Remaining") != "" && response.Header.Get("X-RateLimit-Resource") != "graphql" {
+	if response != nil && response.Header.Get("X-RateLimit-Remaining") != "" &&
+		response.Header.Get("X-RateLimit-Resource") != "graphql" {
 		c.mu.Lock()
 		c.remaining = response.Rate.Remaining
 		c.mu.Unlock()
@@ -135,7 +137,8 @@ func write[T any](ctx context.Context, c *Client, look func() (T, bool, error), 
 	err = retry.Do(ctx, c.options.Sleep, func() (err error) {
 		if !first && look != nil {
 			var done bool
-			if value, done, err = look(); done || err != nil {
+			value, done, err = look()
+			if done || err != nil {
 				return err
 			}
 		}
@@ -155,12 +158,15 @@ func list[T, U any](ctx context.Context, c *Client, convert func(T) U, send list
 }
 
 // listWhile is list, ending before the first item that wanted rejects.
-func listWhile[T, U any](ctx context.Context, c *Client, convert func(T) U, wanted func(U) bool, send listRequest[T]) ([]U, error) {
+func listWhile[T, U any](
+	ctx context.Context, c *Client, convert func(T) U, wanted func(U) bool, send listRequest[T],
+) ([]U, error) {
 	var all []U
 	for page := (github.ListOptions{PerPage: 100}); ; {
-		items, response, err := readPage(ctx, c, func(ctx context.Context, api *github.Client) ([]T, *github.Response, error) {
+		sendPage := func(ctx context.Context, api *github.Client) ([]T, *github.Response, error) {
 			return send(ctx, api, page)
-		})
+		}
+		items, response, err := readPage(ctx, c, sendPage)
 		if err != nil {
 			return nil, err
 		}

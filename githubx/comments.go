@@ -19,9 +19,13 @@ func (c *Client) Comments(ctx context.Context, pull forge.Pull) ([]Comment, erro
 	convert := func(comment *github.IssueComment) Comment {
 		return Comment{ID: comment.GetID(), Author: userOf(comment.User), Body: comment.GetBody()}
 	}
-	return list(ctx, c, convert, func(ctx context.Context, api *github.Client, page github.ListOptions) ([]*github.IssueComment, *github.Response, error) {
-		return api.Issues.ListComments(ctx, pull.Repo.Owner, pull.Repo.Name, pull.Number, &github.IssueListCommentsOptions{ListOptions: page})
-	})
+	send := func(
+		ctx context.Context, api *github.Client, page github.ListOptions,
+	) ([]*github.IssueComment, *github.Response, error) {
+		options := github.IssueListCommentsOptions{ListOptions: page}
+		return api.Issues.ListComments(ctx, pull.Repo.Owner, pull.Repo.Name, pull.Number, &options)
+	}
+	return list(ctx, c, convert, send)
 }
 
 // PostComment adds a comment, once, even if an answer is lost.
@@ -31,7 +35,8 @@ func (c *Client) PostComment(ctx context.Context, pull forge.Pull, body string) 
 		return nothing{}, slices.ContainsFunc(comments, func(comment Comment) bool { return comment.Body == body }), err
 	}
 	_, err := write(ctx, c, look, func(ctx context.Context, api *github.Client) (nothing, *github.Response, error) {
-		_, response, err := api.Issues.CreateComment(ctx, pull.Repo.Owner, pull.Repo.Name, pull.Number, &github.IssueComment{Body: &body})
+		comment := github.IssueComment{Body: &body}
+		_, response, err := api.Issues.CreateComment(ctx, pull.Repo.Owner, pull.Repo.Name, pull.Number, &comment)
 		return nothing{}, response, err
 	})
 	return err
@@ -49,7 +54,8 @@ func (c *Client) EditComment(ctx context.Context, pull forge.Pull, old Comment, 
 		return nothing{}, err == nil && comments[i].Body == body, err
 	}
 	_, err := write(ctx, c, look, func(ctx context.Context, api *github.Client) (nothing, *github.Response, error) {
-		_, response, err := api.Issues.EditComment(ctx, pull.Repo.Owner, pull.Repo.Name, old.ID, &github.IssueComment{Body: &body})
+		comment := github.IssueComment{Body: &body}
+		_, response, err := api.Issues.EditComment(ctx, pull.Repo.Owner, pull.Repo.Name, old.ID, &comment)
 		return nothing{}, response, err
 	})
 	return err
@@ -66,8 +72,9 @@ func (c *Client) DeleteComment(ctx context.Context, repo git.Repo, id int64) err
 
 // Acknowledge puts a thumbs-up on a comment.
 func (c *Client) Acknowledge(ctx context.Context, repo git.Repo, id int64) error {
-	_, err := write(ctx, c, nil, func(ctx context.Context, api *github.Client) (*github.Reaction, *github.Response, error) {
+	send := func(ctx context.Context, api *github.Client) (*github.Reaction, *github.Response, error) {
 		return api.Reactions.CreateIssueCommentReaction(ctx, repo.Owner, repo.Name, id, "+1")
-	})
+	}
+	_, err := write(ctx, c, nil, send)
 	return err
 }

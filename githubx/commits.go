@@ -19,7 +19,8 @@ const clockSlack = 24 * time.Hour
 // across repositories and on huge diffs, and holds only the newest 250 commits; then dates must do.
 func (c *Client) SinceMerge(ctx context.Context, repo git.Repo, tip git.Hash, merged forge.Pull) (forge.Gain, error) {
 	comparison, err := c.compare(ctx, repo, string(merged.MergeCommit), string(tip), nil)
-	if cause := fault.CauseOf(err); err != nil && cause != fault.NotFound && cause != fault.Refused && cause != fault.Unavailable {
+	cause := fault.CauseOf(err)
+	if err != nil && cause != fault.NotFound && cause != fault.Refused && cause != fault.Unavailable {
 		return forge.Gain{}, err
 	}
 	var gain forge.Gain
@@ -34,10 +35,12 @@ func (c *Client) SinceMerge(ctx context.Context, repo git.Repo, tip git.Hash, me
 			return gain, nil
 		}
 	}
-	if gain.Commits, err = c.commitsSince(ctx, repo, tip, since); err != nil {
+	gain.Commits, err = c.commitsSince(ctx, repo, tip, since)
+	if err != nil {
 		return forge.Gain{}, err
 	}
-	if i := slices.IndexFunc(gain.Commits, func(commit git.Commit) bool { return commit.Hash == merged.MergeCommit }); i >= 0 {
+	isMerge := func(commit git.Commit) bool { return commit.Hash == merged.MergeCommit }
+	if i := slices.IndexFunc(gain.Commits, isMerge); i >= 0 {
 		gain.HasMerge, gain.Commits = true, gain.Commits[i+1:]
 	}
 	return gain, nil
@@ -56,9 +59,13 @@ func (c *Client) commitsSince(ctx context.Context, repo git.Repo, tip git.Hash, 
 	if ok && !known.since.After(since) {
 		return known.commits, nil
 	}
-	commits, err := list(ctx, c, commitOf, func(ctx context.Context, api *github.Client, page github.ListOptions) ([]*github.RepositoryCommit, *github.Response, error) {
-		return api.Repositories.ListCommits(ctx, repo.Owner, repo.Name, &github.CommitsListOptions{SHA: string(tip), Since: since, ListOptions: page})
-	})
+	send := func(
+		ctx context.Context, api *github.Client, page github.ListOptions,
+	) ([]*github.RepositoryCommit, *github.Response, error) {
+		options := github.CommitsListOptions{SHA: string(tip), Since: since, ListOptions: page}
+		return api.Repositories.ListCommits(ctx, repo.Owner, repo.Name, &options)
+	}
+	commits, err := list(ctx, c, commitOf, send)
 	if err != nil {
 		return nil, err
 	}
@@ -80,7 +87,8 @@ func (c *Client) CommitsBetween(ctx context.Context, repo git.Repo, before, afte
 	var commits []git.Commit
 	// The total is the surer sign of the end: a comparison is no list, and may come without links.
 	for page := 1; ; page++ {
-		comparison, err := c.compare(ctx, repo, string(before), string(after), &github.ListOptions{Page: page, PerPage: 100})
+		options := github.ListOptions{Page: page, PerPage: 100}
+		comparison, err := c.compare(ctx, repo, string(before), string(after), &options)
 		if err != nil {
 			return nil, err
 		}
@@ -93,8 +101,11 @@ func (c *Client) CommitsBetween(ctx context.Context, repo git.Repo, before, afte
 	}
 }
 
-func (c *Client) compare(ctx context.Context, repo git.Repo, base, head string, page *github.ListOptions) (*github.CommitsComparison, error) {
-	return read(ctx, c, func(ctx context.Context, api *github.Client) (*github.CommitsComparison, *github.Response, error) {
+func (c *Client) compare(
+	ctx context.Context, repo git.Repo, base, head string, page *github.ListOptions,
+) (*github.CommitsComparison, error) {
+	send := func(ctx context.Context, api *github.Client) (*github.CommitsComparison, *github.Response, error) {
 		return api.Repositories.CompareCommits(ctx, repo.Owner, repo.Name, base, head, page)
-	})
+	}
+	return read(ctx, c, send)
 }

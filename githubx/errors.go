@@ -27,7 +27,8 @@ func (c *Client) classify(err error, response *github.Response) error {
 	says := func(words string) bool { return strings.Contains(strings.ToLower(detail), words) }
 
 	if _, untrusted := errors.AsType[*tls.CertificateVerificationError](err); untrusted {
-		return fmt.Errorf("GitHub's certificate is not trusted; name your CA in SSL_CERT_FILE (%s)", markdown.Code(c.redact(detail)))
+		return fmt.Errorf("GitHub's certificate is not trusted; name your CA in SSL_CERT_FILE (%s)",
+			markdown.Code(c.redact(detail)))
 	}
 	status, header := 0, http.Header{}
 	if response != nil {
@@ -36,7 +37,8 @@ func (c *Client) classify(err error, response *github.Response) error {
 	_, graphQL := errors.AsType[graphQLErrors](err)
 	switch limited := status == http.StatusForbidden || graphQL; {
 	case status == http.StatusTooManyRequests,
-		limited && (says("rate limit") || says("abuse") || header.Get("Retry-After") != "" || !graphQL && exhausted(header)):
+		limited && (says("rate limit") || says("abuse")),
+		limited && (header.Get("Retry-After") != "" || !graphQL && exhausted(header)):
 		return retry.After(rateLimitWait(header), failure(fault.RateLimit))
 	case says("not permitted to create"):
 		return failure(fault.PullsForbidden)
@@ -47,7 +49,8 @@ func (c *Client) classify(err error, response *github.Response) error {
 		return failure(fault.Permission)
 	case graphQL && !says("something went wrong"):
 		return failure(fault.Refused)
-	case status < 300, status == http.StatusRequestTimeout, status >= 500: // below 300, the answer was lost or cut short
+	// Below 300, the answer was lost or cut short.
+	case status < 300, status == http.StatusRequestTimeout, status >= 500:
 		return retry.After(0, failure(fault.Unavailable))
 	case status < 400:
 		detail = "it is now at " + header.Get("Location")

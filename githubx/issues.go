@@ -26,17 +26,24 @@ func (c *Client) Labelled(ctx context.Context, repo git.Repo, label string, open
 	if open {
 		state = "open"
 	}
-	pulls, err := list(ctx, c, convert, func(ctx context.Context, api *github.Client, page github.ListOptions) ([]*github.Issue, *github.Response, error) {
-		return api.Issues.ListByRepo(ctx, repo.Owner, repo.Name, &github.IssueListByRepoOptions{State: state, Labels: []string{label}, ListOptions: page})
-	})
+	send := func(
+		ctx context.Context, api *github.Client, page github.ListOptions,
+	) ([]*github.Issue, *github.Response, error) {
+		options := github.IssueListByRepoOptions{State: state, Labels: []string{label}, ListOptions: page}
+		return api.Issues.ListByRepo(ctx, repo.Owner, repo.Name, &options)
+	}
+	pulls, err := list(ctx, c, convert, send)
 	return slices.DeleteFunc(pulls, func(p forge.Pull) bool { return p.Number == 0 }), err
 }
 
 // Events implements [backport.GitHub].
 func (c *Client) Events(ctx context.Context, pull forge.Pull) ([]forge.Event, error) {
-	return list(ctx, c, eventIn(pull.Repo), func(ctx context.Context, api *github.Client, page github.ListOptions) ([]*github.IssueEvent, *github.Response, error) {
+	send := func(
+		ctx context.Context, api *github.Client, page github.ListOptions,
+	) ([]*github.IssueEvent, *github.Response, error) {
 		return api.Issues.ListIssueEvents(ctx, pull.Repo.Owner, pull.Repo.Name, pull.Number, &page)
-	})
+	}
+	return list(ctx, c, eventIn(pull.Repo), send)
 }
 
 // AddLabels implements [backport.GitHub].
@@ -44,16 +51,18 @@ func (c *Client) AddLabels(ctx context.Context, pull forge.Pull, labels []string
 	if len(labels) == 0 { // go-github would post "null"
 		return nil
 	}
-	_, err := write(ctx, c, nil, func(ctx context.Context, api *github.Client) ([]*github.Label, *github.Response, error) {
+	send := func(ctx context.Context, api *github.Client) ([]*github.Label, *github.Response, error) {
 		return api.Issues.AddLabelsToIssue(ctx, pull.Repo.Owner, pull.Repo.Name, pull.Number, labels)
-	})
+	}
+	_, err := write(ctx, c, nil, send)
 	return err
 }
 
 // RemoveLabel implements [backport.GitHub].
 func (c *Client) RemoveLabel(ctx context.Context, pull forge.Pull, label string) error {
 	_, err := write(ctx, c, nil, func(ctx context.Context, api *github.Client) (nothing, *github.Response, error) {
-		response, err := api.Issues.RemoveLabelForIssue(ctx, pull.Repo.Owner, pull.Repo.Name, pull.Number, segment(label))
+		name := segment(label)
+		response, err := api.Issues.RemoveLabelForIssue(ctx, pull.Repo.Owner, pull.Repo.Name, pull.Number, name)
 		return nothing{}, response, err
 	})
 	return ignoreNotFound(err)
@@ -61,9 +70,10 @@ func (c *Client) RemoveLabel(ctx context.Context, pull forge.Pull, label string)
 
 // Assign implements [backport.GitHub].
 func (c *Client) Assign(ctx context.Context, pull forge.Pull, names []string) ([]string, error) {
-	issue, err := write(ctx, c, nil, func(ctx context.Context, api *github.Client) (*github.Issue, *github.Response, error) {
+	send := func(ctx context.Context, api *github.Client) (*github.Issue, *github.Response, error) {
 		return api.Issues.AddAssignees(ctx, pull.Repo.Owner, pull.Repo.Name, pull.Number, names)
-	})
+	}
+	issue, err := write(ctx, c, nil, send)
 	if err != nil {
 		return nil, err
 	}
@@ -72,8 +82,10 @@ func (c *Client) Assign(ctx context.Context, pull forge.Pull, names []string) ([
 
 // SetMilestone implements [backport.GitHub].
 func (c *Client) SetMilestone(ctx context.Context, pull forge.Pull, milestone forge.Milestone) error {
-	_, err := write(ctx, c, nil, func(ctx context.Context, api *github.Client) (*github.Issue, *github.Response, error) {
-		return api.Issues.Edit(ctx, pull.Repo.Owner, pull.Repo.Name, pull.Number, &github.IssueRequest{Milestone: &milestone.Number})
-	})
+	send := func(ctx context.Context, api *github.Client) (*github.Issue, *github.Response, error) {
+		edit := github.IssueRequest{Milestone: &milestone.Number}
+		return api.Issues.Edit(ctx, pull.Repo.Owner, pull.Repo.Name, pull.Number, &edit)
+	}
+	_, err := write(ctx, c, nil, send)
 	return err
 }

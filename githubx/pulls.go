@@ -14,9 +14,10 @@ import (
 
 // Pull implements [backport.GitHub].
 func (c *Client) Pull(ctx context.Context, repo git.Repo, number int) (forge.Pull, error) {
-	found, err := read(ctx, c, func(ctx context.Context, api *github.Client) (*github.PullRequest, *github.Response, error) {
+	send := func(ctx context.Context, api *github.Client) (*github.PullRequest, *github.Response, error) {
 		return api.PullRequests.Get(ctx, repo.Owner, repo.Name, number)
-	})
+	}
+	found, err := read(ctx, c, send)
 	if err != nil {
 		return forge.Pull{Repo: repo, Number: number}, err
 	}
@@ -26,7 +27,8 @@ func (c *Client) Pull(ctx context.Context, repo git.Repo, number int) (forge.Pul
 // PullsFrom implements [backport.GitHub].
 func (c *Client) PullsFrom(ctx context.Context, repo git.Repo, branch string) ([]forge.Pull, error) {
 	// Without the owner, GitHub ignores the filter.
-	return list(ctx, c, pullIn(repo), listPulls(repo, github.PullRequestListOptions{State: "all", Head: repo.Owner + ":" + branch}))
+	options := github.PullRequestListOptions{State: "all", Head: repo.Owner + ":" + branch}
+	return list(ctx, c, pullIn(repo), listPulls(repo, options))
 }
 
 // OpenPulls lists all of a repository's open pull requests.
@@ -41,7 +43,9 @@ func (c *Client) ClosedSince(ctx context.Context, repo git.Repo, base string, si
 }
 
 func listPulls(repo git.Repo, options github.PullRequestListOptions) listRequest[*github.PullRequest] {
-	return func(ctx context.Context, api *github.Client, page github.ListOptions) ([]*github.PullRequest, *github.Response, error) {
+	return func(
+		ctx context.Context, api *github.Client, page github.ListOptions,
+	) ([]*github.PullRequest, *github.Response, error) {
 		options.ListOptions = page
 		return api.PullRequests.List(ctx, repo.Owner, repo.Name, &options)
 	}
@@ -56,9 +60,12 @@ func (c *Client) PullsWith(ctx context.Context, repo git.Repo, commit git.Hash) 
 	if known {
 		return pulls, nil
 	}
-	pulls, err := list(ctx, c, pullIn(repo), func(ctx context.Context, api *github.Client, page github.ListOptions) ([]*github.PullRequest, *github.Response, error) {
+	send := func(
+		ctx context.Context, api *github.Client, page github.ListOptions,
+	) ([]*github.PullRequest, *github.Response, error) {
 		return api.PullRequests.ListPullRequestsWithCommit(ctx, repo.Owner, repo.Name, string(commit), &page)
-	})
+	}
+	pulls, err := list(ctx, c, pullIn(repo), send)
 	if cause := fault.CauseOf(err); cause == fault.NotFound || cause == fault.Refused {
 		return nil, nil // it has not heard of the commit yet
 	}
@@ -77,9 +84,12 @@ type commitIn struct {
 
 // PullCommits implements [backport.GitHub].
 func (c *Client) PullCommits(ctx context.Context, pull forge.Pull) ([]git.Commit, error) {
-	return list(ctx, c, commitOf, func(ctx context.Context, api *github.Client, page github.ListOptions) ([]*github.RepositoryCommit, *github.Response, error) {
+	send := func(
+		ctx context.Context, api *github.Client, page github.ListOptions,
+	) ([]*github.RepositoryCommit, *github.Response, error) {
 		return api.PullRequests.ListCommits(ctx, pull.Repo.Owner, pull.Repo.Name, pull.Number, &page)
-	})
+	}
+	return list(ctx, c, commitOf, send)
 }
 
 // CreatePull implements [backport.GitHub].
@@ -106,8 +116,10 @@ func (c *Client) CreatePull(ctx context.Context, repo git.Repo, pull forge.NewPu
 
 // EditPull implements [backport.GitHub].
 func (c *Client) EditPull(ctx context.Context, pull forge.Pull, title, body string) error {
-	_, err := write(ctx, c, nil, func(ctx context.Context, api *github.Client) (*github.PullRequest, *github.Response, error) {
-		return api.PullRequests.Edit(ctx, pull.Repo.Owner, pull.Repo.Name, pull.Number, &github.PullRequest{Title: &title, Body: &body})
-	})
+	send := func(ctx context.Context, api *github.Client) (*github.PullRequest, *github.Response, error) {
+		edit := github.PullRequest{Title: &title, Body: &body}
+		return api.PullRequests.Edit(ctx, pull.Repo.Owner, pull.Repo.Name, pull.Number, &edit)
+	}
+	_, err := write(ctx, c, nil, send)
 	return err
 }

@@ -12,20 +12,26 @@ import (
 
 // DefaultBranch implements [backport.GitHub].
 func (c *Client) DefaultBranch(ctx context.Context, repo git.Repo) (string, error) {
-	found, err := read(ctx, c, func(ctx context.Context, api *github.Client) (*github.Repository, *github.Response, error) {
+	send := func(ctx context.Context, api *github.Client) (*github.Repository, *github.Response, error) {
 		return api.Repositories.Get(ctx, repo.Owner, repo.Name)
-	})
+	}
+	found, err := read(ctx, c, send)
 	return found.GetDefaultBranch(), err
 }
 
 // Branches implements [backport.GitHub].
 func (c *Client) Branches(ctx context.Context, repo git.Repo, prefix string) ([]forge.Branch, error) {
 	convert := func(ref *github.Reference) forge.Branch {
-		return forge.Branch{Name: strings.TrimPrefix(ref.GetRef(), "refs/heads/"), Tip: git.Hash(ref.GetObject().GetSHA())}
+		name := strings.TrimPrefix(ref.GetRef(), "refs/heads/")
+		return forge.Branch{Name: name, Tip: git.Hash(ref.GetObject().GetSHA())}
 	}
-	return list(ctx, c, convert, func(ctx context.Context, api *github.Client, page github.ListOptions) ([]*github.Reference, *github.Response, error) {
-		return api.Git.ListMatchingRefs(ctx, repo.Owner, repo.Name, &github.ReferenceListOptions{Ref: "heads/" + prefix, ListOptions: page})
-	})
+	send := func(
+		ctx context.Context, api *github.Client, page github.ListOptions,
+	) ([]*github.Reference, *github.Response, error) {
+		options := github.ReferenceListOptions{Ref: "heads/" + prefix, ListOptions: page}
+		return api.Git.ListMatchingRefs(ctx, repo.Owner, repo.Name, &options)
+	}
+	return list(ctx, c, convert, send)
 }
 
 // OpenMilestones implements [backport.GitHub].
@@ -33,9 +39,13 @@ func (c *Client) OpenMilestones(ctx context.Context, repo git.Repo) ([]forge.Mil
 	convert := func(m *github.Milestone) forge.Milestone {
 		return forge.Milestone{Number: m.GetNumber(), Title: m.GetTitle()}
 	}
-	return list(ctx, c, convert, func(ctx context.Context, api *github.Client, page github.ListOptions) ([]*github.Milestone, *github.Response, error) {
-		return api.Issues.ListMilestones(ctx, repo.Owner, repo.Name, &github.MilestoneListOptions{State: "open", ListOptions: page})
-	})
+	send := func(
+		ctx context.Context, api *github.Client, page github.ListOptions,
+	) ([]*github.Milestone, *github.Response, error) {
+		options := github.MilestoneListOptions{State: "open", ListOptions: page}
+		return api.Issues.ListMilestones(ctx, repo.Owner, repo.Name, &options)
+	}
+	return list(ctx, c, convert, send)
 }
 
 // CanWrite implements [backport.GitHub]. GitHub reports the maintain role as write, and triage as read.
@@ -43,8 +53,9 @@ func (c *Client) CanWrite(ctx context.Context, repo git.Repo, login string) (boo
 	if login == "" {
 		return false, nil
 	}
-	level, err := read(ctx, c, func(ctx context.Context, api *github.Client) (*github.RepositoryPermissionLevel, *github.Response, error) {
+	send := func(ctx context.Context, api *github.Client) (*github.RepositoryPermissionLevel, *github.Response, error) {
 		return api.Repositories.GetPermissionLevel(ctx, repo.Owner, repo.Name, segment(login))
-	})
+	}
+	level, err := read(ctx, c, send)
 	return level.GetPermission() == "admin" || level.GetPermission() == "write", ignoreNotFound(err)
 }

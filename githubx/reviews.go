@@ -18,9 +18,12 @@ func (c *Client) Reviewers(ctx context.Context, pull forge.Pull) ([]forge.User, 
 		}
 		return userOf(review.User)
 	}
-	users, err := list(ctx, c, submitter, func(ctx context.Context, api *github.Client, page github.ListOptions) ([]*github.PullRequestReview, *github.Response, error) {
+	send := func(
+		ctx context.Context, api *github.Client, page github.ListOptions,
+	) ([]*github.PullRequestReview, *github.Response, error) {
 		return api.PullRequests.ListReviews(ctx, pull.Repo.Owner, pull.Repo.Name, pull.Number, &page)
-	})
+	}
+	users, err := list(ctx, c, submitter, send)
 	return slices.DeleteFunc(users, func(user forge.User) bool { return user.Login == "" }), err
 }
 
@@ -37,7 +40,8 @@ func (c *Client) RequestReviews(ctx context.Context, pull forge.Pull, reviewers 
 	// Asking twice would notify them twice.
 	look := c.lookAtPull(ctx, pull, func(now forge.Pull) bool {
 		return !slices.ContainsFunc(reviewers, func(name string) bool {
-			return !slices.ContainsFunc(now.Requested, func(u forge.User) bool { return strings.EqualFold(u.Login, name) })
+			named := func(u forge.User) bool { return strings.EqualFold(u.Login, name) }
+			return !slices.ContainsFunc(now.Requested, named)
 		})
 	})
 	_, err := write(ctx, c, look, func(ctx context.Context, api *github.Client) (nothing, *github.Response, error) {
@@ -48,7 +52,9 @@ func (c *Client) RequestReviews(ctx context.Context, pull forge.Pull, reviewers 
 }
 
 // lookAtPull returns a look for write that reads the pull request anew.
-func (c *Client) lookAtPull(ctx context.Context, pull forge.Pull, done func(forge.Pull) bool) func() (nothing, bool, error) {
+func (c *Client) lookAtPull(
+	ctx context.Context, pull forge.Pull, done func(forge.Pull) bool,
+) func() (nothing, bool, error) {
 	return func() (nothing, bool, error) {
 		now, err := c.Pull(ctx, pull.Repo, pull.Number)
 		return nothing{}, err == nil && done(now), err

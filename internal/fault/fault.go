@@ -60,13 +60,15 @@ var advice = map[Cause]string{
 	Permission: "the token lacks a permission (%s). Give the job `contents: write`, `pull-requests: write` " +
 		"and `issues: write`; another repository needs a `github_token` that can write to both",
 	PullsForbidden: "this repository forbids Actions to open pull requests (%s). Under Settings, Actions, General, " +
-		"turn on \"Allow GitHub Actions to create and approve pull requests\", or pass an app's token as `github_token`",
+		"turn on \"Allow GitHub Actions to create and approve pull requests\", " +
+		"or pass an app's token as `github_token`",
 	WorkflowFiles: "the token may not push workflow files (%s). Pass an app's or a personal token that has " +
 		"the `workflows` permission as `github_token`, or backport this one by hand",
 	BranchRule: "a branch rule refused the push (%s). Exempt the backport branches from that rule, " +
 		"let the token bypass it, or choose another `branch_name`",
-	Moved:       "the repository has moved or was renamed (%s). Use its new name in `target_repos` or `--repo`",
-	RateLimit:   "GitHub's rate limit is used up (%s). Ask again later, or pass an app's token, which has a higher limit",
+	Moved: "the repository has moved or was renamed (%s). Use its new name in `target_repos` or `--repo`",
+	RateLimit: "GitHub's rate limit is used up (%s). Ask again later, " +
+		"or pass an app's token, which has a higher limit",
 	Unavailable: "GitHub did not answer, even after several tries (%s). Ask again later",
 	NoGit:       "git 2.39 or newer is needed (%s). Install it and put it on PATH",
 	NotFound:    "GitHub does not know it (%s). Check the name, and that the token can read that repository",

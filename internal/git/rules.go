@@ -42,7 +42,8 @@ func ParseRules(text string) (Rules, error) {
 		}
 		r, ok := parseRule(line)
 		if !ok {
-			return Rules{}, fmt.Errorf("line %d, %q, must be a gitignore-style glob without \"!\", a colon, and union, target or source", i+1, line)
+			return Rules{}, fmt.Errorf("line %d, %q, must be a gitignore-style glob without \"!\", "+
+				"a colon, and union, target or source", i+1, line)
 		}
 		parsed.rules = append(parsed.rules, r)
 	}

@@ -58,7 +58,8 @@ func ParseBranch(text string) (Template, error) {
 		return Template{}, err
 	}
 	if !Has(t, Number) || !Has(t, Target) {
-		return Template{}, fmt.Errorf("it must hold %s and %s, so that each backport has its own branch", Number, Target)
+		return Template{}, fmt.Errorf("it must hold %s and %s, so that each backport has its own branch",
+			Number, Target)
 	}
 	return t, checkBranch(t)
 }
@@ -88,7 +89,8 @@ func parse(text string, allowed []Field) (Template, error) {
 func checkBranch(t Template) error {
 	name := fieldPattern.ReplaceAllString(t.text, "x")
 	if !git.ValidBranch(name) || strings.HasPrefix(name, "refs/") {
-		return fmt.Errorf("it must give a name that git allows for a branch: no spaces, and none of %s", `~ ^ : ? * [ \ ..`)
+		return fmt.Errorf("it must give a name that git allows for a branch: no spaces, and none of %s",
+			`~ ^ : ? * [ \ ..`)
 	}
 	return nil
 }

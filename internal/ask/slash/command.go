@@ -2,7 +2,6 @@
 package slash
 
 import (
-	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -68,7 +67,8 @@ func parseArguments(words []string) Command {
 		case option == "help" && (isOption || keyword), isOption && option == "h":
 			return Command{Help: true}
 		case isOption:
-			return Command{Mistake: fmt.Sprintf("%s is not an option of `/backport`; there are `--now` and `--with-prerequisites`", markdown.Code(word))}
+			return Command{Mistake: markdown.Code(word) +
+				" is not an option of `/backport`; there are `--now` and `--with-prerequisites`"}
 		case keyword && option == "disable":
 			c.Disable = true
 		default:
@@ -87,7 +87,8 @@ var wordsInSpan = regexp.MustCompile("(^|\\s)`([^`\\s][^`]*\\s[^`]*[^`\\s])`($|[
 // that people put round a name. No branch can end with a full stop.
 func Words(list string) []string {
 	list = wordsInSpan.ReplaceAllString(list, "$1$2$3")
-	words := strings.FieldsFunc(list, func(r rune) bool { return r == ',' || r == '\u200b' || r == '\ufeff' || unicode.IsSpace(r) })
+	separates := func(r rune) bool { return r == ',' || r == '\u200b' || r == '\ufeff' || unicode.IsSpace(r) }
+	words := strings.FieldsFunc(list, separates)
 	for i, word := range words {
 		words[i] = unquote(strings.TrimSuffix(word, "."))
 	}
