@@ -20,6 +20,9 @@ inputs:
   dry_run:
     description: Report what would happen, and write nothing to GitHub.
     default: "false"
+  force:
+    description: With pr, pick even if the target's commits or pull requests say that it has the change.
+    default: "false"
   label_pattern:
     description: Regular expression for labels that ask for a backport. Its one capture group is the target.
     default: ^backport ([^ ]+)$
@@ -68,6 +71,8 @@ inputs:
     default: "{author}"
   auto_merge:
     description: Turn on auto-merge for clean picks, with squash, merge or rebase. Off if empty.
+  done_label:
+    description: Template of a label for the original, set once its backport has arrived. It may hold {target}. Off if empty.
   version_file:
     description: A file in the merged commit whose first X.Y is the base's version, for the Backported-from trailer.
   sign_off:

@@ -3,6 +3,7 @@ package backport
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
 
 	"github.com/org/backport-action/internal/ask/target"
@@ -56,6 +57,51 @@ func (a askers) requireWriter(ctx context.Context, asker User) error {
 	}
 	return fault.New(fault.Refused, cmp.Or(asker.Login, "someone whose account is gone")+
 		", who has no write access, asked for it after the merge. Review and merge it by hand")
+}
+
+// labelledAgain returns the writer who has set the task's label since a backport was closed, or "".
+func (a askers) labelledAgain(ctx context.Context, t task, closed Pull) (string, error) {
+	asks := func(e Event) bool { return e.Kind == forge.EventLabeled && a.naming.AsksFor(e, t.Target) }
+	labelled := slices.ContainsFunc(t.original.Labels, func(l string) bool { return a.naming.LabelCovers(l, t.Target) })
+	if !labelled || !t.via.automatic() {
+		return "", nil
+	}
+	request := t.event
+	if !asks(request) { // its event may have been lost
+		events, err := a.events()
+		if err != nil {
+			return "", fmt.Errorf("cannot read who set its label: %w", err)
+		}
+		later := slices.DeleteFunc(slices.Clone(events), func(e Event) bool { return !asks(e) || !e.At.After(closed.ClosedAt) })
+		if len(later) == 0 {
+			return "", nil
+		}
+		request = later[len(later)-1]
+	}
+	if request.Actor.Bot { // a bot that keeps labels in step would undo every close
+		return "", nil
+	}
+	if writer, err := a.github.CanWrite(ctx, a.naming.Repo, request.Actor.Login); !writer {
+		return "", err
+	}
+	return request.Actor.Login, nil
+}
+
+// contact returns the person who labelled the original for the task's target, else who merged it, else "".
+func (a askers) contact(t task) string {
+	events, _ := a.events() // without them, whoever merged it will do
+	people := []User{t.original.MergedBy}
+	for _, event := range events {
+		if a.naming.AsksFor(event, t.Target) {
+			people = append(people, event.Actor)
+		}
+	}
+	for _, person := range slices.Backward(people) {
+		if !person.Bot && person.Login != "" {
+			return person.Login
+		}
+	}
+	return ""
 }
 
 // lastRequest finds the label or milestone behind a task, and whether it was set after the merge.

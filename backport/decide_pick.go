@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/org/backport-action/internal/change/pick"
+	"github.com/org/backport-action/internal/change/prereq"
 	"github.com/org/backport-action/internal/change/resolve"
 	"github.com/org/backport-action/internal/change/seal"
 	"github.com/org/backport-action/internal/change/source"
@@ -12,6 +13,8 @@ import (
 	"github.com/org/backport-action/internal/publish/branch"
 	"github.com/org/backport-action/internal/publish/pull"
 )
+
+const reasonDraft = "It conflicts, and a person must resolve the draft."
 
 // judgeEmpty decides a pick without conflicts that leaves the target as it is.
 func judgeEmpty(p plan, s pick.Series) plan {
@@ -21,6 +24,57 @@ func judgeEmpty(p plan, s pick.Series) plan {
 	files := pull.DescribeSettled(s.Settled[:min(len(s.Settled), 5)])
 	return p.ended(StatusSkipped, "",
 		"Nothing is left of the change once `conflict_rules` have settled "+strings.Join(files, ", ")+".")
+}
+
+// judgeAwaited makes a task wait for earlier changes that are on their way to the target.
+func judgeAwaited(p plan, awaited []prereq.Awaited) plan {
+	p.result.Prerequisites, p.result.Conflict = nil, nil
+	var names []string
+	for _, earlier := range awaited {
+		name := fmt.Sprintf("#%d", earlier.Number)
+		if earlier.Backport != 0 {
+			name += fmt.Sprintf(" (backport %s)", p.task.refer(earlier.Backport))
+		}
+		names, p.result.Prerequisites = append(names, name), append(p.result.Prerequisites, earlier.Prerequisite)
+	}
+	are := "that is"
+	if len(awaited) > 1 {
+		are = "they are"
+	}
+	return p.ended(StatusWaiting, fault.Order, fmt.Sprintf(
+		"It builds on %s, which must reach the target first. Once %s merged there, the action goes on by itself: "+
+			"at the latest in the next sweep, or when you comment %s.", strings.Join(names, ", "), are, p.task.command()))
+}
+
+// judgeRepicked fits the decision on a pick to the open backport that the pick was for.
+func judgeRepicked(p plan, b openBackport) plan {
+	switch status := p.result.Status; {
+	case status == StatusFailed:
+		return p
+	case status == StatusPresent || status == StatusSkipped:
+		if p.result.Cause != fault.Merged {
+			p.result.Number, p.result.URL = 0, ""
+		}
+		return planSuperseded(p, b)
+	case status == StatusWaiting && b.conflicted:
+		return stillConflicts(p, b.Pull)
+	case p.create == nil && b.conflicted: // it merges, so its markers are as good as new ones
+		p.result.Conflict.Drafted = true
+		return p.ended(StatusExists, "", reasonDraft)
+	case p.create == nil:
+		p.stop = &stopping{backport: b.Pull}
+		if status == StatusConflict {
+			p.result.Reason = "It no longer merges, and picking it again conflicts. A person must take over."
+		}
+		return p
+	case status == StatusCreated:
+		p.result.Reason = strings.TrimSpace("It was picked again, since the target has moved. " + p.result.Reason)
+	}
+	if !p.create.built.Kind.Exact() {
+		p.stop = &stopping{backport: b.Pull}
+	}
+	p.result.Status = StatusExists
+	return p
 }
 
 // judgeConflict records what became of a pick that stopped. It leaves the plan undecided if there is work to push.
@@ -48,7 +102,7 @@ func planCreation(p plan, work resolve.Result, built branch.Built) plan {
 	var reason string
 	switch {
 	case work.Kind == seal.Conflict:
-		return p.ended(StatusConflict, "", "It conflicts, and a person must resolve the draft.")
+		return p.ended(StatusConflict, "", reasonDraft)
 	case work.Kind == seal.Empty:
 		reason = "It holds one empty commit, to be filled by hand."
 	case work.Reused != nil:

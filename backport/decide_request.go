@@ -19,10 +19,10 @@ func admit(naming target.Naming, t task) plan {
 	switch {
 	case t.Disable:
 		return disable(naming, p)
-	case t.UpToDate:
+	case t.UpToDate && t.Err == nil:
 		p.result = t.recorded
 		p.result.Pull = original.Number
-	case disabled && !t.via.personal():
+	case disabled && !t.via.personal() && !t.onlyFollows():
 		return p.ended(StatusSkipped, fault.Disabled, t.recorded.Reason)
 	case t.via == ViaEvent && original.Open && CauseOf(t.Err) == fault.NoBranch:
 		return p.ended(StatusWaiting, fault.Unmerged, Explain(t.Err)) // it may be cut before the merge

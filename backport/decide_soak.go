@@ -12,7 +12,7 @@ import (
 
 // heedsBaseRevert reports whether a revert on the base stops the task, unless a person overruled that one.
 func heedsBaseRevert(soak time.Duration, t task) bool {
-	return !t.Ask.Empty && (t.via == ViaSweep || soak > 0 && !t.Ask.Now)
+	return !t.Ask.Empty && (t.via.revisits() || soak > 0 && !t.Ask.Now)
 }
 
 // overrulesBaseRevert reports whether a person is saying --now. That overrules the revert that is there

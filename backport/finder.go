@@ -63,7 +63,8 @@ func (t *TargetFinder) Implied(ctx context.Context, pull Pull, record Record) []
 		"`/backport release/1.0` or by a `backport=release/1.0` label, or set `default_target`")}}
 }
 
-// Remembered returns the recorded targets that are stuck, or that wait for a person.
+// Remembered returns the recorded targets that no label named, and that are stuck or wait for a person
+// or for an earlier change.
 func (t *TargetFinder) Remembered(ctx context.Context, record Record) []Request {
 	var matches []target.Match
 	for _, result := range record {

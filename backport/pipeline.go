@@ -4,6 +4,7 @@ import (
 	"context"
 	"time"
 
+	"github.com/org/backport-action/internal/ask/target"
 	"github.com/org/backport-action/internal/change/pick"
 	"github.com/org/backport-action/internal/change/prereq"
 	"github.com/org/backport-action/internal/change/presence"
@@ -13,8 +14,8 @@ import (
 	"github.com/org/backport-action/internal/publish/pull"
 )
 
-// A Pipeline brings requests to their right state. It holds no state of its own between runs:
-// whatever a run did before it was killed, the next one finds on GitHub.
+// A Pipeline brings requests to their right state. Make one for each run: it remembers the lists that it
+// has read and the results that it has given. Whatever a run did before it was killed, the next one finds on GitHub.
 type Pipeline struct {
 	Settings Settings
 	GitHub   GitHub
@@ -23,43 +24,59 @@ type Pipeline struct {
 	Now      func() time.Time
 	// Progress is told each step that may take a while.
 	Progress func(message string)
+	// Records returns what earlier runs recorded for another original. If it is nil, a change waits only
+	// for open backports and for this run's own results.
+	Records func(ctx context.Context, number int) (Record, error)
+
+	memory *memory
 }
 
 // Run returns a result for each target of the batch. One target's failure stops no other.
-// Of several requests for one target, the last counts.
+// Of several requests for one target, the last counts. A target that is only followed gives no result
+// if nothing has carried the change there.
 func (p *Pipeline) Run(ctx context.Context, batch Batch, record Record) []Result {
+	if p.memory == nil {
+		p.memory = newMemory(extend(p.GitHub))
+	}
 	tasks := tasksOf(p.Settings, batch, record)
-	reader := p.newReader(ctx, batch.Pull, tasks)
-	plans := p.newPlanner(reader, record).plan(ctx, tasks)
+	reader := p.newReader(ctx, batch.Pull, record, tasks)
+	plans := p.newPlanner(reader).plan(ctx, tasks)
 	if p.Settings.DryRun {
 		plans = dryRun(ctx, reader, plans)
 	} else {
 		plans = p.newWriter(reader).carryOut(ctx, plans)
 	}
 
-	results := make([]Result, len(plans))
-	for i, plan := range plans {
-		results[i] = plan.outcome()
+	results := []Result{}
+	for _, plan := range plans {
+		if result, tells := plan.outcome(); tells {
+			results = append(results, result)
+		}
 	}
+	p.memory.note(results)
 	return results
 }
 
-func (p *Pipeline) newReader(ctx context.Context, original Pull, tasks []task) *reader {
+func (p *Pipeline) newReader(ctx context.Context, original Pull, record Record, tasks []task) *reader {
 	finder := &source.Finder{GitHub: p.GitHub, Git: p.Git}
-	picker := pick.Picker{Git: p.Git, Rules: p.Settings.Rules}
+	numberInHead := func(pull Pull) int { return target.NumberInHead(p.Settings.BranchName, pull) }
 	r := &reader{
-		github: p.GitHub, git: p.Git, targets: p.Finder.targets, source: finder, picker: picker,
-		presence:   &presence.Checker{GitHub: p.GitHub, Git: p.Git, Source: finder, Picker: picker},
+		github: extend(p.GitHub), git: p.Git, targets: p.Finder.targets, source: finder,
+		picker: pick.Picker{Git: p.Git, Rules: p.Settings.Rules},
+		presence: &presence.Checker{
+			GitHub: p.GitHub, Git: p.Git, Lists: p.memory.lists, Source: finder, NumberInHead: numberInHead,
+		},
 		branches:   branch.Inspector{GitHub: p.GitHub, Git: p.Git},
-		branchName: p.Settings.BranchName, original: original, tips: tipsOf(tasks),
+		branchName: p.Settings.BranchName, original: original, record: record, tips: tipsOf(tasks),
 	}
 	r.shareLookups(ctx)
 	return r
 }
 
-func (p *Pipeline) newPlanner(r *reader, record Record) planner {
+func (p *Pipeline) newPlanner(r *reader) planner {
 	return planner{
-		settings: p.Settings, read: r, record: record, now: p.Now, progress: p.Progress,
+		settings: p.Settings, read: r, now: p.Now, progress: p.Progress,
+		askers: p.newAskers(r), memory: p.memory, records: p.Records,
 		resolver: resolve.Resolver{
 			Picker: r.picker,
 			Reuser: &resolve.Reuser{
@@ -81,6 +98,11 @@ func (p *Pipeline) newWriter(r *reader) writer {
 		read: r, labels: p.GitHub, progress: p.Progress,
 		pusher:    branch.Pusher{Remote: p.Git, Inspector: r.branches},
 		publisher: pull.Publisher{GitHub: p.GitHub, Options: p.Settings.pullOptions()},
-		askers:    askers{github: p.GitHub, naming: p.Settings.naming(), events: r.events},
+		askers:    p.newAskers(r),
+		keeper:    pull.Keeper{GitHub: extend(p.GitHub), Options: p.Settings.pullOptions()},
 	}
+}
+
+func (p *Pipeline) newAskers(r *reader) askers {
+	return askers{github: p.GitHub, naming: p.Settings.naming(), events: r.events}
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/org/backport-action/internal/change/seal"
 	"github.com/org/backport-action/internal/fault"
 	"github.com/org/backport-action/internal/publish/branch"
+	"github.com/org/backport-action/internal/publish/pull"
 )
 
 // A plan is what is decided for one task: its result, and the writes that bring it about. Plans are
@@ -17,16 +18,21 @@ type plan struct {
 	task task
 	// result is final if nothing is to be written. While it has no status, the task is undecided.
 	result Result
-	// target is nil until the target's backports have been read.
+	// target is nil until it has been read, and has until it is known what it has.
 	target *presence.Branch
+	has    *presence.Answer
+	// current is our open backport that is to be picked again, or nil.
+	current *openBackport
 
 	addLabel     string   // to the original
 	removeLabels []string // from the original
 	create       *creation
+	stop         *stopping
 	complete     *completion
+	arrival      *arrival
 }
 
-// A creation is a backport to push and open.
+// A creation is commits to push: as a new backport, or in the place of those of the current one.
 type creation struct {
 	work  resolve.Result
 	built branch.Built
@@ -38,7 +44,21 @@ type completion struct {
 	kind     seal.Kind
 	steps    []string // nil for all
 	commits  []Commit // if this run made them
-	events   []Event  // else
+	// resolved means that its conflict is gone, so its notice and label go too.
+	resolved bool
+}
+
+// A stopping is a backport that must not be merged as it is.
+type stopping struct {
+	backport Pull
+	pull.Stop
+}
+
+// An arrival is what follows when a change has reached the target.
+type arrival struct {
+	doneLabel string
+	originals []int // to label
+	spare     *Pull // the merged backport whose branch is to be deleted, or nil
 }
 
 func planFor(t task) plan {
@@ -54,7 +74,7 @@ func (p plan) ended(status Status, cause Cause, reason string) plan {
 
 // failed also drops the writes.
 func (p plan) failed(err error) plan {
-	p = plan{task: p.task, result: p.result, target: p.target}
+	p = plan{task: p.task, result: p.result, target: p.target, has: p.has}
 	p.result.Conflict, p.result.Prerequisites = nil, nil
 	// A request to stop must never be remembered as a backport to retry.
 	p.result.Mistyped = CauseOf(err) == fault.Mistyped || p.task.Disable
@@ -80,25 +100,18 @@ func (p plan) head() branch.Branch {
 // branchFailed ends a plan whose branch cannot be used. The sweep takes a person's commits on it as work in progress.
 func (p plan) branchFailed(err error) plan {
 	failed := p.failed(err)
-	if _, taken := errors.AsType[branch.TakenError](err); taken && p.task.via == ViaSweep {
+	if _, taken := errors.AsType[branch.TakenError](err); taken && p.task.via.revisits() {
 		return failed.ended(StatusWaiting, fault.BranchTaken, "Someone is at work on it: "+err.Error()+".")
 	}
 	return failed
 }
 
-// outcome returns the result as it is to be recorded.
-func (p plan) outcome() Result {
-	result, recorded := p.result, p.task.recorded
-	// Neither an outage nor a disable makes us forget a backport.
-	if p.target == nil && !result.Mistyped && recorded.Number != 0 {
-		result.Number, result.URL, result.Branch = recorded.Number, recorded.URL, recorded.Branch
-		result.Undone = recorded.Undone
+// tip returns the target's tip as it was last read.
+func (p plan) tip() Hash {
+	if p.has == nil {
+		return p.task.Tip
 	}
-	if !result.NeedsPerson() && !result.unfinished() {
-		result.Ask = Ask{}
-	}
-	result.Known = p.task.via == ViaSweep && result.SameProblem(recorded)
-	return result
+	return p.has.Branch.Target.Tip
 }
 
 // advance replaces each undecided plan by what step makes of it.

@@ -10,11 +10,8 @@ import (
 
 	"github.com/org/backport-action/internal/change/presence"
 	"github.com/org/backport-action/internal/change/resolve"
-	"github.com/org/backport-action/internal/change/seal"
 	"github.com/org/backport-action/internal/fault"
-	"github.com/org/backport-action/internal/markdown"
 	"github.com/org/backport-action/internal/publish/branch"
-	"github.com/org/backport-action/internal/publish/pull"
 )
 
 const concurrentLookups = 8
@@ -23,7 +20,9 @@ const concurrentLookups = 8
 // the order of their cost, and writes nothing to GitHub.
 type planner struct {
 	settings Settings
-	record   Record
+	memory   *memory
+	records  func(ctx context.Context, number int) (Record, error)
+	askers   askers
 	read     *reader
 	resolver resolve.Resolver
 	builder  *branch.Builder
@@ -44,7 +43,16 @@ func (pl planner) plan(ctx context.Context, tasks []task) []plan {
 	advance(plans, func(p plan) plan { return pl.checkTarget(ctx, p) })
 	advance(plans, pl.checkBase)
 	pl.prefetch(ctx, plans)
-	advance(plans, func(p plan) plan { return pl.pick(ctx, p, plans) })
+	advance(plans, func(p plan) plan {
+		picked := pl.pick(ctx, p, plans)
+		if p.current == nil {
+			return picked
+		}
+		return judgeRepicked(picked, *p.current)
+	})
+	for i, p := range plans {
+		plans[i] = pl.findContact(p)
+	}
 	return plans
 }
 
@@ -65,25 +73,29 @@ func (pl planner) preview(ctx context.Context, p plan) plan {
 // readTargets asks GitHub about each undecided target while git fetches, since neither needs the other.
 func (pl planner) readTargets(ctx context.Context, plans []plan) {
 	queries := map[int]presence.Query{}
-	likelyToPick := false
 	for i, p := range plans {
 		if p.decided() {
 			continue
 		}
-		q, err := pl.read.query(ctx, p.task.Target, p.task.Tip, p.task.recorded)
+		q, err := pl.read.query(ctx, p.task.Target, p.task.Tip)
 		if err != nil {
 			plans[i] = p.failed(err)
 			continue
 		}
+		q.Overruled = p.task.Ask.ForcedAt
 		queries[i], plans[i].result.Branch = q, q.Heads[0]
-		likelyToPick = likelyToPick || q.Recorded == 0
+	}
+	if len(queries) == 0 {
+		return
 	}
 	var group errgroup.Group
 	group.SetLimit(concurrentLookups)
-	if likelyToPick {
-		pl.progress(fmt.Sprintf("#%d: fetching its commits", pl.read.original.Number))
-		group.Go(pl.read.fetch)
-	}
+	pl.progress(fmt.Sprintf("#%d: fetching its commits", pl.read.original.Number))
+	group.Go(pl.read.fetch)
+	group.Go(func() error {
+		_, err := pl.read.base()
+		return err
+	})
 	for i, q := range queries {
 		group.Go(func() error {
 			if target, err := pl.read.presence.Read(ctx, q); err != nil {
@@ -94,68 +106,41 @@ func (pl planner) readTargets(ctx context.Context, plans []plan) {
 			return nil
 		})
 	}
-	_ = group.Wait() // the fetch repeats its error to whoever needs it
-}
-
-// checkTarget decides the tasks whose backport was made before.
-func (pl planner) checkTarget(ctx context.Context, p plan) plan {
-	if open, ok := p.target.Open(); ok {
-		return adopt(ctx, pl.read, p, open)
-	}
-	l, err := pl.read.landing() // whatever would pick it reports the error
-	if err == nil && len(l.Steps) == 0 && !p.task.Ask.Empty {
-		return p.ended(StatusPresent, "",
-			"The pick is empty: the merge dropped every commit, so the pull request changed nothing.")
-	}
-	return judgePresence(p, pl.read.presence.Check(ctx, l, *p.target))
-}
-
-// adopt ends a plan whose backport is open, and keeps its completion only while all its commits are ours.
-func adopt(ctx context.Context, read *reader, p plan, backport Pull) plan {
-	p = judgeOpen(p, backport)
-	if p.complete == nil {
-		return p
-	}
-	c, err := read.inspect(ctx, *p.complete)
-	p.complete = nil
-	if err != nil {
-		p.result.Undone = c.steps
-		if c.steps == nil {
-			p.result.Undone = pull.AllSteps()
-		}
-		return p.warned(fault.Warning("cannot check whether the backport is complete", err))
-	}
-	if c.kind == seal.Conflict {
-		p.result.Reason = "It was opened with conflicts, which a person must resolve."
-	}
-	if c.kind != seal.None {
-		p.complete = &c
-	}
-	return p
+	_ = group.Wait() // the fetch and the base repeat their errors to whoever needs them
 }
 
 // checkBase holds back a change that has been reverted on its base, or has yet to soak there.
 func (pl planner) checkBase(p plan) plan {
 	soak := pl.settings.Soak
-	if heeds := heedsBaseRevert(soak, p.task); heeds || overrulesBaseRevert(p.task) {
-		revert, err := pl.read.baseRevert()
-		if err != nil && heeds { // else, at worst, the sweep asks for another --now
-			base := markdown.Code(p.task.original.Base.Name)
-			return p.failed(fmt.Errorf("cannot check for a revert on %s: %w", base, err))
-		}
-		p = judgeBaseRevert(soak, p, revert)
+	if p.current != nil { // it has been through both
+		return p
 	}
+	revert, err := pl.read.baseRevert()
+	if err != nil && heedsBaseRevert(soak, p.task) { // else it only holds auto-merge back
+		return p.failed(err)
+	}
+	p = judgeBaseRevert(soak, p, revert)
 	if p.decided() {
 		return p
 	}
 	return judgeSoak(pl.settings.naming(), soak, pl.now(), p)
 }
 
+// findContact names somebody to mention where a bot's change needs a person, and nobody asked by name.
+func (pl planner) findContact(p plan) plan {
+	author := p.task.original.Author
+	needed := p.result.NeedsPerson() || p.result.Conflict != nil
+	if needed && p.result.Ask.By == "" && (author.Bot || author.Login == "") && p.task.original.Merged() {
+		p.result.Ask.By = pl.askers.contact(p.task)
+	}
+	return p
+}
+
 // dryRun stops before the writes. A real run learns from its push that a branch is taken, so this one looks.
 func dryRun(ctx context.Context, read *reader, plans []plan) []plan {
 	plans = slices.Clone(plans)
 	for i, p := range plans {
-		if p.create == nil {
+		if p.create == nil || p.current != nil {
 			continue
 		}
 		if _, err := read.branches.OwnTip(ctx, p.head()); err != nil {

@@ -2,7 +2,6 @@ package backport
 
 import (
 	"context"
-	"slices"
 	"time"
 
 	"github.com/org/backport-action/internal/ask/target"
@@ -10,7 +9,6 @@ import (
 	"github.com/org/backport-action/internal/change/presence"
 	"github.com/org/backport-action/internal/change/resolve"
 	"github.com/org/backport-action/internal/change/seal"
-	"github.com/org/backport-action/internal/change/source"
 	"github.com/org/backport-action/internal/fault"
 	"github.com/org/backport-action/internal/git"
 	"github.com/org/backport-action/internal/publish/branch"
@@ -26,12 +24,18 @@ func (pl planner) prefetch(ctx context.Context, plans []plan) {
 		if err := pl.read.fetch(); err != nil {
 			return p.failed(err)
 		}
-		tree, err := pl.read.targetTree(ctx, p.task)
+		tree, err := pl.read.targetTree(ctx, p)
 		if err != nil {
 			return p.failed(err)
 		}
-		if !p.task.Ask.Empty {
+		switch {
+		case p.task.Ask.Empty:
+		case len(p.has.Pieces) == 0:
 			trees = append(trees, tree)
+		default: // it picks other commits than the rest do
+			if err := pl.read.picker.Prefetch(ctx, p.has.Rest, tree); err != nil {
+				return p.failed(cannotFetch("the changed files", err))
+			}
 		}
 		return p
 	})
@@ -49,7 +53,7 @@ func (pl planner) prefetch(ctx context.Context, plans []plan) {
 
 // pick decides by what the change does to the target. It reads the batch's other plans for their targets.
 func (pl planner) pick(ctx context.Context, p plan, batch []plan) plan {
-	onto, err := pl.read.targetTree(ctx, p.task)
+	onto, err := pl.read.targetTree(ctx, p)
 	if err != nil {
 		return p.failed(err)
 	}
@@ -58,10 +62,10 @@ func (pl planner) pick(ctx context.Context, p plan, batch []plan) plan {
 		series := pick.Series{Tree: onto, Picks: []pick.Picked{branch.Placeholder(p.head(), merged, onto.Hash)}}
 		return pl.build(ctx, p, resolve.Result{Kind: seal.Empty, Series: series})
 	}
-	l, err := pl.read.landing()
-	if err != nil {
+	if _, err := pl.read.landing(); err != nil {
 		return p.failed(err)
 	}
+	l := p.has.Rest
 	pl.progress(p.task.step("picking"))
 	series, err := pl.read.picker.Apply(ctx, pick.Series{Tree: onto}, l)
 	if err != nil {
@@ -71,16 +75,19 @@ func (pl planner) pick(ctx context.Context, p plan, batch []plan) plan {
 	deadline := time.Now().Add(searchTime)
 	// Even a conflict that a rule settles may only mean that the change is there in another form.
 	if !series.Clean() || len(series.Settled) > 0 {
-		p = pl.findCopy(ctx, p, l, onto, deadline)
+		p = pl.checkPatches(ctx, p, deadline)
+	}
+	if !p.decided() {
+		p = pl.checkOrder(ctx, p, series, onto, deadline)
 	}
 	switch {
 	case p.decided():
 		return p
 	case !series.Clean():
 		return pl.resolve(ctx, p, series, resolve.Request{
-			Landing: l, Tip: p.task.Tip, Onto: onto, Deadline: deadline,
+			Landing: l, Target: p.has.Branch, Onto: onto, Deadline: deadline,
 			Others:        func() ([]presence.Query, error) { return pl.otherTargets(ctx, p.task, batch) },
-			Prerequisites: pl.settings.prerequisitePolicy(p.task.Ask), Draft: pl.settings.DraftConflicts,
+			Prerequisites: pl.settings.prerequisitePolicy(p.task.Ask), Draft: pl.drafts(p),
 		})
 	case series.Tree == onto:
 		return judgeEmpty(p, series)
@@ -88,31 +95,50 @@ func (pl planner) pick(ctx context.Context, p plan, batch []plan) plan {
 	return pl.build(ctx, p, resolve.Plain(series))
 }
 
-func (pl planner) findCopy(ctx context.Context, p plan, l source.Landing, onto Tree, deadline time.Time) plan {
+// drafts reports whether a conflict is to be pushed with its markers. They go into no backport that was
+// ever clean, which may have been approved.
+func (pl planner) drafts(p plan) bool {
+	if p.current == nil {
+		return pl.settings.DraftConflicts
+	}
+	return p.current.conflicted && !p.current.merges
+}
+
+func (pl planner) checkPatches(ctx context.Context, p plan, deadline time.Time) plan {
 	ctx, cancel := context.WithDeadline(ctx, deadline)
 	defer cancel()
-	checker := pl.read.presence
-	found, err := checker.FindCopy(ctx, l, *p.target, checker.Check(ctx, l, *p.target), onto)
+	has, err := pl.read.presence.CheckPatches(ctx, *p.has)
 	switch {
 	case err != nil:
 		return p.warned(fault.Warning("the target's history could not be searched for a hand-made backport", err))
-	case found != nil:
-		return foundIn(p, *found)
+	case has.Has():
+		p.has = &has
+		return pl.present(ctx, p)
 	}
 	return p
 }
 
 func (pl planner) resolve(ctx context.Context, p plan, stopped pick.Series, request resolve.Request) plan {
-	// Someone may be resolving it already.
-	if _, err := pl.read.branches.OwnTip(ctx, p.head()); err != nil {
-		return p.branchFailed(err)
+	if p.current == nil { // someone may be resolving it already
+		if _, err := pl.read.branches.OwnTip(ctx, p.head()); err != nil {
+			return p.branchFailed(err)
+		}
 	}
 	pl.progress(p.task.step("it conflicts; looking for a way round"))
+	request.Known = pl.knownFinding(ctx, p, request.Onto)
 	work, err := pl.resolver.Resolve(ctx, request)
 	if err != nil {
 		return p.failed(err)
 	}
+	if awaited, err := pl.awaitedAmong(ctx, p, work); err != nil {
+		return p.failed(err)
+	} else if len(awaited) > 0 {
+		return judgeAwaited(p, awaited)
+	}
 	p = judgeConflict(p, request.Landing, stopped, work)
+	if p.result.Conflict != nil {
+		p = pl.noteConflict(ctx, p, work, request.Known != nil)
+	}
 	if p.decided() {
 		return p
 	}
@@ -120,11 +146,27 @@ func (pl planner) resolve(ctx context.Context, p plan, stopped pick.Series, requ
 }
 
 func (pl planner) build(ctx context.Context, p plan, work resolve.Result) plan {
-	built, err := pl.builder.Build(ctx, p.head(), p.task.Tip, work.Kind, work.Series.Picks)
+	built, err := pl.builder.Build(ctx, p.head(), p.tip(), work.Kind, work.Series.Picks)
 	if err != nil {
 		return p.failed(err)
 	}
+	if p.result.Conflict == nil && work.Kind != seal.Empty {
+		// Without them, any push to the target makes a later run look at the backport.
+		paths, _ := pl.read.pathsOf(ctx, changesOf(work.Series)...)
+		p = p.dependingOn(paths)
+	}
 	return planCreation(p, work, built)
+}
+
+// changesOf returns what each of a series' originals changed on the base.
+func changesOf(s pick.Series) []Change {
+	var changes []Change
+	for i, picked := range s.Picks {
+		if i == 0 || picked.From.Pull.Number != s.Picks[i-1].From.Pull.Number {
+			changes = append(changes, picked.From.Steps.Changes()...)
+		}
+	}
+	return changes
 }
 
 // otherTargets lists where else the original may have a merged backport, the nearest version first.
@@ -135,7 +177,7 @@ func (pl planner) otherTargets(ctx context.Context, t task, batch []plan) ([]pre
 			all = append(all, match.Target)
 		}
 	}
-	for _, result := range pl.record {
+	for _, result := range pl.read.record {
 		_, err := pl.settings.naming().Parse(result.Target.String())
 		if err == nil && git.ValidBranch(result.Target.Branch) {
 			all = append(all, result.Target)
@@ -147,7 +189,7 @@ func (pl planner) otherTargets(ctx context.Context, t task, batch []plan) ([]pre
 			all = append(all, other.task.Target)
 		}
 		// This saves a look-up for each pair of conflicting targets.
-		if other.target != nil && !slices.ContainsFunc(other.target.Backports, Pull.Merged) {
+		if other.has != nil && other.has.Merged.Number == 0 {
 			passed[other.task.Target] = true
 		}
 	}
@@ -157,7 +199,7 @@ func (pl planner) otherTargets(ctx context.Context, t task, batch []plan) ([]pre
 			continue
 		}
 		passed[other] = true
-		q, err := pl.read.query(ctx, other, "", pl.record.Find(other))
+		q, err := pl.read.query(ctx, other, "")
 		if err != nil {
 			return queries, err
 		}

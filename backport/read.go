@@ -12,6 +12,8 @@ import (
 	"github.com/org/backport-action/internal/change/presence"
 	"github.com/org/backport-action/internal/change/seal"
 	"github.com/org/backport-action/internal/change/source"
+	"github.com/org/backport-action/internal/forge"
+	"github.com/org/backport-action/internal/markdown"
 	"github.com/org/backport-action/internal/publish/branch"
 	"github.com/org/backport-action/internal/publish/pull"
 	"github.com/org/backport-action/internal/template"
@@ -20,13 +22,18 @@ import (
 // githubReader and gitReader are what a reader may use: nothing in them writes to GitHub.
 type (
 	githubReader interface {
+		pull.NoticeReader
+		seal.GitHub
+		PullsWith(ctx context.Context, repo Repo, commit Hash) ([]Pull, error)
+		OpenInto(ctx context.Context, repo Repo, base string) ([]Pull, error)
 		MergeBase(ctx context.Context, pull Pull) (Hash, error)
 		Reviewers(ctx context.Context, pull Pull) ([]User, error)
 		Events(ctx context.Context, pull Pull) ([]Event, error)
 	}
 	gitReader interface {
-		seal.Git
-		Pick(ctx context.Context, change Change, onto Tree, rules Rules) (Pick, error)
+		seal.Merger
+		pick.Differ
+		AddsMarkers(ctx context.Context, change Change) (bool, error)
 	}
 )
 
@@ -42,12 +49,14 @@ type reader struct {
 
 	branchName Template
 	original   Pull
+	record     Record
 	tips       map[Repo][]Hash // of the targets, which share one fetch
 
 	// What the targets share is looked up once, when first needed.
 	fetch      func() error
 	landing    func() (source.Landing, error) // with an error, only its Pull is set
 	forkPoint  func() (Hash, error)
+	base       func() (presence.Base, error) // runs no git
 	baseRevert func() (*Commit, error)
 	reviewers  func() ([]User, error)
 	events     func() ([]Event, error)
@@ -59,7 +68,8 @@ func (r *reader) shareLookups(ctx context.Context) {
 	})
 	r.landing = sync.OnceValues(func() (source.Landing, error) { return r.findLanding(ctx) })
 	r.forkPoint = sync.OnceValues(func() (Hash, error) { return r.github.MergeBase(ctx, r.original) })
-	r.baseRevert = sync.OnceValues(func() (*Commit, error) { return r.findBaseRevert(ctx) })
+	r.base = sync.OnceValues(func() (presence.Base, error) { return r.readBase(ctx) })
+	r.baseRevert = sync.OnceValues(r.findBaseRevert)
 	r.reviewers = sync.OnceValues(func() ([]User, error) { return r.github.Reviewers(ctx, r.original) })
 	r.events = sync.OnceValues(func() ([]Event, error) { return r.github.Events(ctx, r.original) })
 }
@@ -82,21 +92,30 @@ func (r *reader) findLanding(ctx context.Context) (source.Landing, error) {
 	return l, nil
 }
 
-// findBaseRevert returns nil if the change is not reverted on its base, or if the base is gone.
-func (r *reader) findBaseRevert(ctx context.Context) (*Commit, error) {
+func (r *reader) readBase(ctx context.Context) (presence.Base, error) {
 	tip, err := r.targets.Tip(ctx, r.original.Repo, r.original.Base.Name)
-	if err != nil || tip == "" {
-		return nil, err
+	if err != nil {
+		return presence.Base{}, err
 	}
-	l, _ := r.landing() // whatever would pick it reports the error
-	return r.presence.BaseRevert(ctx, l, tip)
+	return r.presence.ReadBase(ctx, r.original, tip)
 }
 
-// targetTree fetches the tips of all targets in the task's repository, and returns the tree of its own.
-func (r *reader) targetTree(ctx context.Context, t task) (Tree, error) {
-	err := r.git.Fetch(ctx, t.repo, 1, r.tips[t.repo]...)
-	tip, _ := r.git.Commit(t.Tip)
-	return Tree{Repo: t.repo, Hash: tip.Tree}, cannotFetch("the target", err)
+// findBaseRevert returns nil if the change is not reverted on its base, or if the base is gone.
+func (r *reader) findBaseRevert() (*Commit, error) {
+	base, err := r.base()
+	if err != nil {
+		return nil, fmt.Errorf("cannot check for a revert on %s: %w", markdown.Code(r.original.Base.Name), err)
+	}
+	l, _ := r.landing() // whatever would pick it reports the error
+	return base.Revert(l), nil
+}
+
+// targetTree fetches the tips of all targets in the plan's repository, and returns the tree of its own.
+func (r *reader) targetTree(ctx context.Context, p plan) (Tree, error) {
+	repo := p.task.repo
+	err := r.git.Fetch(ctx, repo, 1, append([]Hash{p.tip()}, r.tips[repo]...)...)
+	tip, _ := r.git.Commit(p.tip())
+	return Tree{Repo: repo, Hash: tip.Tree}, cannotFetch("the target", err)
 }
 
 // backportTo has a Subject only once the merged commit is fetched.
@@ -110,16 +129,23 @@ func (r *reader) backportTo(to Target, head string, kind seal.Kind) pull.Backpor
 
 // query says how to find the original's backports to a target. Its first head is the name that a new one
 // would get. The recorded name follows, in case branch_name, or the title that it uses, has changed.
-func (r *reader) query(ctx context.Context, to Target, tip Hash, recorded Result) (presence.Query, error) {
+func (r *reader) query(ctx context.Context, to Target, tip Hash) (presence.Query, error) {
+	recorded := r.record.Find(to)
 	if template.Has(r.branchName, template.Subject) {
 		if err := r.git.Fetch(ctx, r.original.Repo, 1, r.original.MergeCommit); err != nil {
 			return presence.Query{}, cannotFetch("the commits", err)
 		}
 	}
+	var siblings []forge.Ref
+	for _, other := range r.record {
+		if other.Number != 0 && other.Target.Repo == (Repo{}) && !other.Target.Is(to) {
+			siblings = append(siblings, forge.RefTo(r.original.Repo, other.Number))
+		}
+	}
 	head, err := branch.Name(r.branchName, r.backportTo(to, "", seal.None).Values())
 	return presence.Query{
 		Original: r.original, Repo: to.In(r.original.Repo), Target: Branch{Name: to.Branch, Tip: tip},
-		Heads: slices.Compact([]string{head, cmp.Or(recorded.Branch, head)}), Recorded: recorded.Number,
+		Heads: slices.Compact([]string{head, cmp.Or(recorded.Branch, head)}), Recorded: recorded.Number, Siblings: siblings,
 	}, err
 }
 
@@ -133,7 +159,7 @@ func (r *reader) preview(ctx context.Context, t task) (picked Pick, onto Tree, e
 	if err := r.git.Fetch(ctx, home, 1, slices.Concat(r.tips[home], []Hash{forkPoint, head})...); err != nil {
 		return Pick{}, Tree{}, err
 	}
-	onto, err = r.targetTree(ctx, t)
+	onto, err = r.targetTree(ctx, planFor(t))
 	if err != nil {
 		return Pick{}, Tree{}, err
 	}
@@ -143,15 +169,12 @@ func (r *reader) preview(ctx context.Context, t task) (picked Pick, onto Tree, e
 	return picked, onto, err
 }
 
-// inspect fills in a completion of a backport that an earlier run opened. Its kind stays [seal.None] if a
-// person has pushed to it.
-func (r *reader) inspect(ctx context.Context, c completion) (_ completion, err error) {
-	c.kind, err = seal.ReadHead(ctx, r.git, r.original, c.backport)
-	if err == nil {
-		err = r.git.Fetch(ctx, r.original.Repo, 1, r.original.MergeCommit) // for {subject}
+// pathsOf returns the files that the changes touch.
+func (r *reader) pathsOf(ctx context.Context, changes ...Change) ([]string, error) {
+	edits, err := r.git.Edits(ctx, changes...)
+	var paths []string
+	for _, edit := range slices.Concat(edits...) {
+		paths = append(paths, edit.Path)
 	}
-	if err == nil && c.kind != seal.None {
-		c.events, err = r.github.Events(ctx, c.backport)
-	}
-	return c, err
+	return paths, err
 }

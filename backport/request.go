@@ -45,39 +45,48 @@ const (
 	ViaInput               // the pr input, on an event that no person started for it
 	ViaDispatch            // "Run workflow" or the command line
 	ViaCommand             // a comment
+	ViaFollow              // something happened to a backport, to its target, or to the original on its base
 )
 
 func (v Via) personal() bool  { return v == ViaDispatch || v == ViaCommand }
-func (v Via) automatic() bool { return v == ViaEvent || v == ViaSweep }
+func (v Via) automatic() bool { return v == ViaEvent || v.revisits() }
+
+// revisits reports whether the run comes back to requests that were made earlier.
+func (v Via) revisits() bool { return v == ViaSweep || v == ViaFollow }
 
 // An Ask holds the wishes that came with a request. They outlive the run while the request is unfinished.
 type Ask struct {
 	Now               bool `json:"now,omitempty"` // do not wait for the soak
 	WithPrerequisites bool `json:"withPrerequisites,omitempty"`
+	Force             bool `json:"-"` // pick although the target's messages say that it has the change
 
 	// The pipeline sets the rest.
 
 	Empty bool   `json:"empty,omitempty"` // one empty commit instead of the pick
 	Anew  bool   `json:"anew,omitempty"`  // a writer asked in person, so a closed or reverted backport does not stop it
 	By    string `json:"by,omitempty"`    // the login of whoever asked
-	// A person overrules only what stood when they asked: these reverts, and this closed backport.
+	// A person overrules only what stood when they asked: these reverts, this closed backport,
+	// and the evidence in the target's history up to this tip.
 	BaseRevert     Hash `json:"despite,omitempty"`
 	TargetRevert   Hash `json:"despiteOnTarget,omitempty"`
 	ClosedBackport int  `json:"despiteClosed,omitempty"`
+	ForcedAt       Hash `json:"forcedAt,omitempty"`
 }
 
 // Withdrawn returns the recorded targets to forget: they lived on a label or milestone that is gone.
 func (b Batch) Withdrawn(record Record) []Target {
 	// Only these batches hold all of a pull request's own targets, and only if they could be looked up.
 	unread := func(r Request) bool { return r.Err != nil && !r.NamesNothing() }
-	if !b.Via.automatic() || slices.ContainsFunc(b.Requests, unread) {
+	if b.Via != ViaEvent && b.Via != ViaSweep || slices.ContainsFunc(b.Requests, unread) {
 		return nil
 	}
 	var withdrawn []Target
 	for _, result := range record {
 		requested := slices.ContainsFunc(b.Requests, func(r Request) bool { return r.Target.Is(result.Target) })
 		// A glob that could not be looked up gives way to its branches.
-		if !requested && (!result.remembered() && result.unfinished() || b.Via == ViaSweep && result.Stuck()) {
+		gone := !result.remembered() && result.unfinished() || b.Via == ViaSweep && result.Stuck()
+		// An open backport stays, and the sweep goes on following it.
+		if !requested && gone && (result.Number == 0 || b.Via == ViaSweep) {
 			withdrawn = append(withdrawn, result.Target)
 		}
 	}

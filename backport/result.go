@@ -38,7 +38,7 @@ type Result struct {
 	Branch string `json:"branch,omitempty"`
 
 	Conflict *Conflict `json:"conflict,omitempty"`
-	// Prerequisites are proven, oldest first: still needed after a conflict, else included.
+	// Prerequisites are proven, oldest first: still needed after a conflict, awaited while it waits, else included.
 	Prerequisites []Prerequisite `json:"prerequisites,omitempty"`
 
 	Source Source `json:"source,omitempty"`
@@ -46,12 +46,28 @@ type Result struct {
 	// Undone names the pending steps, such as "labels", that a later run should try again.
 	Undone []string `json:"undone,omitempty"`
 
+	// Seen is what the result was worked out from.
+	Seen Seen `json:"seen,omitzero"`
+
 	Warnings []string `json:"-"`
 	// Mistyped means that the request itself could not be taken: it names no branch, say, or is a
 	// disable that failed. Such a result is an answer to give, and nothing to remember.
 	Mistyped bool `json:"-"`
 	// Known means that an earlier run has reported the same problem.
 	Known bool `json:"-"`
+}
+
+// Seen lets a later run tell, from lists alone, that a result still holds. The zero Seen vouches for nothing.
+type Seen struct {
+	Tip Hash `json:"tip,omitempty"` // of the target
+	// Backports sums up the state of each pull request that was, or might have been, a backport.
+	Backports []string `json:"backports,omitempty"`
+	// Paths are the files that a conflict or an open backport depends on. Without any, it may be any.
+	Paths []string `json:"paths,omitempty"`
+	// Settings sums up those that decided a conflict. It is empty if the search for prerequisites failed.
+	Settings string `json:"settings,omitempty"`
+	// Own means that the action opened the backport.
+	Own bool `json:"own,omitempty"`
 }
 
 // Stuck reports whether the target failed, or conflicts without a draft.
@@ -87,10 +103,18 @@ func (r Result) SameProblem(recorded Result) bool {
 
 func (r Result) unfinished() bool { return r.Stuck() || r.Status == StatusWaiting }
 
-// remembered reports whether the sweep retries the target even though no label names it.
+// open reports whether the result has a backport that was open when it was recorded.
+func (r Result) open() bool {
+	return r.Number != 0 && r.Status != StatusPresent && r.Status != StatusSkipped
+}
+
+// remembered reports whether the sweep retries the target even though no label names it. A request
+// that only a label made ends with that label.
 func (r Result) remembered() bool {
-	mistypedLabel := r.Source == target.ByLabel && namesNothing(r.Cause)
-	return r.Target.Branch != "" && !mistypedLabel && (r.Stuck() || r.AtWork())
+	if r.Target.Branch == "" || r.Source == target.ByLabel || r.Source == target.ByBackport {
+		return false
+	}
+	return r.Stuck() || r.AtWork() || r.Cause == fault.Order && r.Source == target.ByHand
 }
 
 // A Record is what earlier runs found for one pull request: a result for each target.

@@ -6,7 +6,6 @@ import (
 
 	"github.com/org/backport-action/internal/ask/target"
 	"github.com/org/backport-action/internal/change/resolve"
-	"github.com/org/backport-action/internal/forge"
 	"github.com/org/backport-action/internal/publish/pull"
 )
 
@@ -20,6 +19,7 @@ type Settings struct {
 	MilestoneBranch  Template       // empty: milestones name no targets
 	MilestoneCascade bool
 	Soak             time.Duration
+	DoneLabel        Template // for an original whose backport has arrived; empty: none
 
 	DryRun               bool
 	EmptyCommit          bool // instead of the pick
@@ -56,6 +56,7 @@ func (s Settings) naming() target.Naming {
 	return target.Naming{
 		Repo: s.Repo, TargetRepos: s.TargetRepos, LabelPattern: s.LabelPattern,
 		MilestoneBranch: s.MilestoneBranch, MilestoneCascade: s.MilestoneCascade, BranchName: s.BranchName,
+		DoneLabel: s.DoneLabel,
 	}
 }
 
@@ -68,7 +69,12 @@ func (s Settings) pullOptions() pull.Options {
 
 func (s Settings) copiesLabel(label string) bool {
 	_, request := s.naming().LabelTarget(label)
-	return s.CopyLabels != nil && s.CopyLabels.MatchString(label) && !request && !forge.IsStateLabel(label)
+	return s.CopyLabels != nil && s.CopyLabels.MatchString(label) && !request && !s.naming().IsStateLabel(label)
+}
+
+// fingerprint changes when a conflict might go another way than it did.
+func (s Settings) fingerprint() string {
+	return resolve.Fingerprint(s.Rules, s.DraftConflicts, s.FindPrerequisites, s.IncludePrerequisites)
 }
 
 func (s Settings) prerequisitePolicy(ask Ask) resolve.Policy {

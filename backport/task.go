@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/org/backport-action/internal/ask/target"
 	"github.com/org/backport-action/internal/fault"
 	"github.com/org/backport-action/internal/forge"
 	"github.com/org/backport-action/internal/markdown"
@@ -35,6 +36,11 @@ func tasksOf(settings Settings, batch Batch, record Record) []task {
 	for _, request := range batch.Requests {
 		t := taskOf(request)
 		t.Ask = completeAsk(settings, t)
+		// What was also asked for by hand does not end with a label.
+		if t.via.automatic() && t.Source == target.ByLabel && t.recorded.Source == target.ByHand &&
+			(t.recorded.unfinished() || t.recorded.open()) {
+			t.Source = target.ByHand
+		}
 		repeats := func(other task) bool { return t.Target.Branch != "" && other.Target.Is(t.Target) }
 		if i := slices.IndexFunc(tasks, repeats); i >= 0 {
 			tasks[i] = t
@@ -52,9 +58,17 @@ func tasksOf(settings Settings, batch Batch, record Record) []task {
 
 // completeAsk lets a merge or a sweep carry on with the wishes of whoever asked before.
 func completeAsk(settings Settings, t task) Ask {
-	ask := t.Ask
-	if t.via.automatic() && t.recorded.unfinished() {
-		ask = t.recorded.Ask
+	ask, before := t.Ask, t.recorded.Ask
+	switch {
+	case t.via.automatic() && (t.recorded.unfinished() || t.recorded.open()):
+		ask = before
+	case t.recorded.open(): // what it was opened in spite of still does not stop it
+		ask.ForcedAt, ask.BaseRevert = before.ForcedAt, before.BaseRevert
+		ask.WithPrerequisites = ask.WithPrerequisites || before.WithPrerequisites
+	}
+	ask.ClosedBackport = before.ClosedBackport
+	if t.Ask.Force {
+		ask.Force, ask.ForcedAt = false, t.Tip
 	}
 	ask.Empty = ask.Empty || settings.EmptyCommit
 	ask.Anew = ask.Anew || t.via.personal()
@@ -63,6 +77,9 @@ func completeAsk(settings Settings, t task) Ask {
 	}
 	return ask
 }
+
+// onlyFollows reports whether nothing asks for the target, so that no backport may be made for it.
+func (t task) onlyFollows() bool { return t.Source == target.ByBackport }
 
 // overLimit is a mistake for a person. From an event it is remembered, or the sweep would report it every time.
 func (t task) overLimit(text string) error {

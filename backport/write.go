@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/org/backport-action/internal/change/presence"
 	"github.com/org/backport-action/internal/change/seal"
 	"github.com/org/backport-action/internal/fault"
 	"github.com/org/backport-action/internal/forge"
@@ -27,6 +28,7 @@ type writer struct {
 	labels    labeller
 	pusher    branch.Pusher
 	publisher pull.Publisher
+	keeper    pull.Keeper
 	askers    askers
 	progress  func(message string)
 }
@@ -43,11 +45,19 @@ func (w writer) carryOut(ctx context.Context, plans []plan) []plan {
 	plans = w.push(ctx, plans)
 	for i, p := range plans {
 		p = w.relabel(ctx, p)
-		if p.create != nil {
+		if p.stop != nil {
+			p = w.stop(ctx, p)
+		}
+		if p.create != nil && p.current != nil {
+			p = w.replace(ctx, p)
+		} else if p.create != nil {
 			p = w.open(ctx, p)
 		}
 		if p.complete != nil {
 			p = w.complete(ctx, p)
+		}
+		if p.arrival != nil {
+			p = w.arrive(ctx, p)
 		}
 		plans[i] = p
 	}
@@ -75,7 +85,7 @@ func (w writer) push(ctx context.Context, plans []plan) []plan {
 	var pushes []branch.Push
 	var owners []int
 	for i, p := range plans {
-		if p.create == nil {
+		if p.create == nil || p.current != nil {
 			continue
 		}
 		w.progress(p.task.step("pushing " + p.result.Branch))
@@ -89,7 +99,7 @@ func (w writer) push(ctx context.Context, plans []plan) []plan {
 		case pushed.Err != nil:
 			*p = p.branchFailed(pushed.Err)
 		case pushed.Open != nil:
-			*p = adopt(ctx, w.read, *p, *pushed.Open)
+			*p = w.adopt(ctx, *p, *pushed.Open)
 		default:
 			p.create = &creation{p.create.work, pushed.Built}
 		}
@@ -99,30 +109,61 @@ func (w writer) push(ctx context.Context, plans []plan) []plan {
 
 // findOpen looks again for a backport, which a racing run may have opened meanwhile.
 func (w writer) findOpen(ctx context.Context, p plan) (*Pull, error) {
-	backports, err := w.read.presence.Backports(ctx, p.target.Query)
-	if open, ok := forge.Newest(backports, forge.IsOpen); ok {
-		return &open, nil
+	l, _ := w.read.landing() // a backport from our own branch is known without it
+	backports, err := w.read.presence.Backports(ctx, l, p.target.Query)
+	if at := slices.IndexFunc(backports, func(b presence.Backport) bool { return b.Open }); at >= 0 {
+		return &backports[at].Pull, nil
 	}
 	return nil, err
+}
+
+// adopt ends a plan whose backport a racing run has opened, and completes it in case that run is cut short.
+func (w writer) adopt(ctx context.Context, p plan, open Pull) plan {
+	b, err := w.read.inspect(ctx, p, open)
+	p = exists(p, open).leaving(open)
+	switch {
+	case err != nil:
+		p.result.Undone = pull.AllSteps()
+		return p.warned(fault.Warning("cannot check whether the backport is complete", err))
+	case b.Kind == seal.Conflict:
+		p = stillConflicts(p, open)
+	}
+	if b.Untouched {
+		p.complete, p.result.Seen.Own = pendingOf(p, b), true
+	}
+	return p
+}
+
+// backportOf tells of a revert on the base if that could be read. Without knowing, auto-merge stays off.
+func (w writer) backportOf(p plan, kind seal.Kind) pull.Backport {
+	b := w.read.backportTo(p.task.Target, p.result.Branch, kind)
+	b.Revert, _ = w.read.baseRevert()
+	return b
 }
 
 func (w writer) open(ctx context.Context, p plan) plan {
 	w.progress(p.task.step("opening the pull request"))
 	built := p.create.built
-	backport := w.read.backportTo(p.task.Target, p.result.Branch, built.Kind)
+	backport := w.backportOf(p, built.Kind)
 	opened, warnings, err := w.publisher.Open(ctx, backport, pull.Notes(backport, p.create.work))
 	p = p.warned(warnings...)
 	if CauseOf(err) == fault.PullExists {
 		if open, err := w.findOpen(ctx, p); err != nil {
 			return p.failed(err)
 		} else if open != nil {
-			return adopt(ctx, w.read, p, *open)
+			return w.adopt(ctx, p, *open)
 		}
 	}
 	if err != nil {
 		return p.failed(fmt.Errorf("cannot open the pull request: %w", err))
 	}
-	p = p.linkedTo(opened)
+	w.read.presence.Lists.Note(opened)
+	expected := opened
+	if built.Kind == seal.Conflict {
+		expected.Labels = []string{forge.LabelConflict}
+	}
+	p = p.linkedTo(opened).leaving(expected)
+	p.result.Seen.Own = true
 	p.complete = &completion{backport: opened, kind: built.Kind, commits: built.Commits}
 	if opened.Head.Tip == built.Tip() {
 		return p
@@ -141,13 +182,36 @@ func (w writer) open(ctx context.Context, p plan) plan {
 }
 
 func (w writer) complete(ctx context.Context, p plan) plan {
-	t, c := p.task, p.complete
+	t, c := p.task, *p.complete
+	if c.resolved {
+		cleared, err := w.keeper.Clear(ctx, c.backport, c.steps == nil)
+		if err != nil {
+			return p.failed(fmt.Errorf("the conflict of %s is resolved, but %w", t.refer(cleared.Number), err))
+		}
+		c.backport, p = cleared, p.leaving(cleared)
+	}
+	var events []Event // tell what a person has taken off it
+	if c.commits == nil || p.current != nil {
+		read, err := w.read.github.Events(ctx, c.backport)
+		if err != nil {
+			p.result.Undone = c.steps
+			if c.steps == nil {
+				p.result.Undone = pull.AllSteps()
+			}
+			return p.warned(fault.Warning("cannot check whether the backport is complete", err))
+		}
+		events = read
+	}
 	pending, warnings := w.publisher.Complete(ctx, pull.Extras{
-		Backport: w.read.backportTo(t.Target, c.backport.Head.Name, c.kind),
-		Pull:     c.backport, Steps: c.steps, Commits: c.commits, Events: c.events,
+		Backport: w.backportOf(p, c.kind), Pull: c.backport, Steps: c.steps, Commits: c.commits, Events: events,
 		Reviewed:  w.read.reviewers,
 		Milestone: func() (Milestone, error) { return w.read.targets.MilestoneOf(ctx, t.Target, t.original) },
-		MayMerge:  func() error { return w.askers.mayMerge(ctx, t) },
+		MayMerge: func() error {
+			if _, err := w.read.baseRevert(); err != nil {
+				return err
+			}
+			return w.askers.mayMerge(ctx, t)
+		},
 	})
 	p.result.Undone = pending
 	return p.warned(warnings...)

@@ -18,6 +18,7 @@ func pullIn(repo git.Repo) func(*github.PullRequest) forge.Pull {
 			Title: p.GetTitle(), Body: p.GetBody(), Author: userOf(p.User),
 			Open: p.GetState() == "open", Draft: p.GetDraft(),
 			MergedAt: p.GetMergedAt().Time, UpdatedAt: p.GetUpdatedAt().Time, MergeCommit: git.Hash(p.GetMergeCommitSHA()),
+			CreatedAt: p.GetCreatedAt().Time, ClosedAt: p.GetClosedAt().Time, MergedBy: userOf(p.MergedBy),
 			Base:    forge.Branch{Name: p.GetBase().GetRef(), Tip: git.Hash(p.GetBase().GetSHA())},
 			Head:    forge.Branch{Name: p.GetHead().GetRef(), Tip: git.Hash(p.GetHead().GetSHA())},
 			Fork:    !strings.EqualFold(p.GetHead().GetRepo().GetFullName(), repo.String()),

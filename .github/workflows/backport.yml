@@ -6,15 +6,17 @@ on:
       target: { description: "Branches (default: its labels, else the newest release)" }
       cherry_pick: { description: Cherry-pick the commits, type: boolean, default: true }
   issue_comment: { types: [created] }
-  push: { branches: [main, "release/**"] }
-  pull_request: { types: [labeled, synchronize, closed] }
+  push: { branches: [main, "release/**"] } # serves every merge
+  pull_request: { types: [opened, reopened, synchronize, ready_for_review, closed, labeled, unlabeled] }
   schedule: [{ cron: "17 * * * *" }]
 permissions: { contents: write, pull-requests: write, issues: write }
 jobs:
   backport:
     if: >-
       (!github.event.comment || github.event.issue.pull_request && contains(github.event.comment.body, '/backport')) &&
-      (!github.event.pull_request || contains(github.event.label.name || join(github.event.pull_request.labels.*.name), 'backport'))
+      !(github.event.action == 'closed' && github.event.pull_request.merged) &&
+      (!github.event.pull_request || contains(github.event.label.name ||
+      format('{0} {1}', github.head_ref, join(github.event.pull_request.labels.*.name)), 'backport'))
     concurrency:
       group: backport-${{ inputs.pr || github.event.issue.number || github.event.number || github.sha }}
       queue: max # else a new command cancels the one that waits

@@ -13,6 +13,8 @@ on:
         description: Cherry-pick the commits (else open an empty draft, to fill by hand)
         type: boolean
         default: true
+  schedule: # follows each backport to its end, and goes on with what waited for it
+    - cron: "17 5 * * *"
 permissions:
   contents: write
   pull-requests: write

@@ -3,9 +3,9 @@
 name: Backport
 on:
   push:
-    branches: [main]
-  pull_request: # a milestone that is set after the merge
-    types: [milestoned]
+    branches: [main, "[0-9]+.[0-9]+"]
+  pull_request: # a milestone that is set after the merge; a backport that is resolved, or closed
+    types: [milestoned, synchronize, ready_for_review, closed]
   issue_comment: # "/backport" tries again, and "/backport disable 24.03" leaves a release out
     types: [created]
   schedule: # retries conflicts, and serves late milestones on pull requests from forks
@@ -18,7 +18,8 @@ jobs:
   backport:
     if: >-
       (!github.event.comment || github.event.issue.pull_request && contains(github.event.comment.body, '/backport')) &&
-      (!github.event.pull_request || github.event.pull_request.merged)
+      (!github.event.pull_request || github.event.action == 'milestoned' && github.event.pull_request.merged ||
+      github.event.action != 'milestoned' && !github.event.pull_request.merged && startsWith(github.head_ref, 'backport-'))
     concurrency:
       group: backport-${{ github.event.issue.number || github.event.number || github.sha }}
       queue: max # else a new command cancels the one that waits

@@ -45,8 +45,9 @@ func run(ctx context.Context, out io.Writer) error {
 	return nil
 }
 
-// act runs the action as a runner would, and fails unless every result has the wanted status.
-func (d *demo) act(ctx context.Context, event fakerunner.Event, with map[string]string, want string) ([]fakerunner.Result, error) {
+// act runs the action as a runner would, and fails unless the results have the wanted statuses, in order.
+// The last is wanted of all that follow.
+func (d *demo) act(ctx context.Context, event fakerunner.Event, with map[string]string, want ...string) ([]fakerunner.Result, error) {
 	actionFile, err := fakerunner.FindActionFile()
 	if err != nil {
 		return nil, err
@@ -62,14 +63,14 @@ func (d *demo) act(ctx context.Context, event fakerunner.Event, with map[string]
 	if err != nil {
 		return nil, err
 	}
-	for _, result := range results {
-		if result.Status != want {
+	for i, result := range results {
+		if want := want[min(i, len(want)-1)]; result.Status != want {
 			return nil, fmt.Errorf("%s is %s, not %s: %s", result.Target, result.Status, want, result.Reason)
 		}
 	}
-	if len(results) == 0 {
+	if len(results) < len(want) {
 		summary, _ := job.Summary()
-		return nil, fmt.Errorf("the action did nothing: %s", summary)
+		return nil, fmt.Errorf("the action did too little: %s", summary)
 	}
 	return results, nil
 }

@@ -20,6 +20,9 @@ func TestEverySceneShowsItsOutcome(t *testing.T) {
 		"/backport --with-prerequisites release/1.0",
 		"Backport-of: #4",
 		"[release/1.1] Require TLS 1.2",
+		"⏳ waiting | It builds on",
+		"🟣 merged",
+		"[release/1.1] Bound the queue again",
 		"milestone 1.1; auto-merge by squash",
 	} {
 		assert.Check(t, cmp.Contains(out.String(), shown))

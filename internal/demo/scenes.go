@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"fmt"
 	"strconv"
 
 	"github.com/org/backport-action/internal/testing/fakegithub"
@@ -19,9 +20,10 @@ var scenes = []struct {
 }{
 	{`A clean backport, from "Run workflow"`, (*demo).clean},
 	{"A conflict with a change on the release branch", (*demo).conflict},
-	{"A conflict that an earlier pull request would cure", (*demo).prerequisite},
+	{"A conflict that an earlier pull request would resolve", (*demo).prerequisite},
 	{"A /backport comment before the merge", (*demo).comment},
 	{"A milestone, with auto-merge", (*demo).milestone},
+	{"A fix that waits for the backport that it builds on", (*demo).chain},
 }
 
 func newWidgetRepo(hub *fakegithub.Server) *fakegithub.Repo {
@@ -31,6 +33,7 @@ func newWidgetRepo(hub *fakegithub.Server) *fakegithub.Repo {
 		"log.conf":   fakegithub.Text("level = debug\n"),
 		"retry.conf": fakegithub.Text("attempts = 1\n"),
 		"tls.conf":   fakegithub.Text("min_version = 1.0\n"),
+		"queue.conf": fakegithub.Text("length = 10\n"),
 		"cache.conf": fakegithub.Text("expires = never\n"),
 	}})
 	repo.CreateBranch(older, "main")
@@ -63,12 +66,12 @@ func (d *demo) say(ctx context.Context, pull *fakegithub.Pull, text, want string
 }
 
 // land merges a pull request, and runs the action on the push that this makes.
-func (d *demo) land(ctx context.Context, pull *fakegithub.Pull, with map[string]string) error {
+func (d *demo) land(ctx context.Context, pull *fakegithub.Pull, with map[string]string, want string) error {
 	d.step("It is merged.")
 	before := d.repo.SHA("main")
 	merge(pull)
 	push := fakerunner.Push(d.repo, fakerunner.PushSpec{Ref: "refs/heads/main", Before: before, After: d.repo.SHA("main")})
-	results, err := d.act(ctx, push, with, "created")
+	results, err := d.act(ctx, push, with, want)
 	d.show(pull, results)
 	return err
 }
@@ -96,7 +99,7 @@ func (d *demo) comment(ctx context.Context) error {
 	if err := d.say(ctx, pull, "/backport "+newer, "waiting"); err != nil {
 		return err
 	}
-	return d.land(ctx, pull, nil)
+	return d.land(ctx, pull, nil, "created")
 }
 
 func (d *demo) milestone(ctx context.Context) error {
@@ -104,5 +107,30 @@ func (d *demo) milestone(ctx context.Context) error {
 	pull := d.open("Expire cached entries", "cache.conf", "expires = 1h\n")
 	d.step("A maintainer sets the milestone 1.0, the oldest release that needs it.")
 	pull.By(fakegithub.Maintainer).Milestone("1.0")
-	return d.land(ctx, pull, map[string]string{"milestone_branch": "release/{milestone}", "auto_merge": "squash"})
+	return d.land(ctx, pull, map[string]string{"milestone_branch": "release/{milestone}", "auto_merge": "squash"}, "created")
+}
+
+func (d *demo) chain(ctx context.Context) error {
+	var pulls []*fakegithub.Pull
+	for i, title := range []string{"Let the queue grow", "Bound the queue again"} {
+		pull := d.open(title, "queue.conf", []string{"length = 0\n", "length = 1000\n"}[i])
+		d.step(fmt.Sprintf("#%d, %q, is labelled `backport %s`.", pull.Number, title, newer))
+		pull.By(fakegithub.Maintainer).Label("backport " + newer)
+		if err := d.land(ctx, pull, nil, []string{"created", "waiting"}[i]); err != nil {
+			return err
+		}
+		pulls = append(pulls, pull)
+	}
+
+	opened := d.repo.OpenedByAPI()
+	first, before := opened[len(opened)-1], d.repo.SHA(newer)
+	d.step(fmt.Sprintf("The first backport, #%d, is merged.", first.Number))
+	merge(first)
+	results, err := d.act(ctx, fakerunner.Push(d.repo, fakerunner.PushSpec{Ref: newer, Before: before}), nil, "present", "created")
+	if err != nil {
+		return err
+	}
+	d.show(pulls[0], nil)
+	d.show(pulls[1], results[1:])
+	return nil
 }

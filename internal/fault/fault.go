@@ -39,8 +39,12 @@ const (
 	BranchTaken Cause = "branch-taken"
 	Unmerged    Cause = "unmerged"
 	Soak        Cause = "soak"
-	Merged      Cause = "merged" // the backport
-	Closed      Cause = "closed" // the backport, without bringing the change
+	Merged      Cause = "merged"   // the backport
+	Closed      Cause = "closed"   // the backport, without bringing the change
+	Copied      Cause = "copied"   // by a commit on the target
+	Reverted    Cause = "reverted" // on its base
+	Order       Cause = "order"    // an earlier change has yet to reach the target
+	ByHand      Cause = "by-hand"  // a person made or changed the open backport
 	Disabled    Cause = "disabled"
 	Mistyped    Cause = "mistake"
 	Interrupted Cause = "interrupted"

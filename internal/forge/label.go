@@ -10,6 +10,7 @@ const (
 	LabelPending  = "backport-pending"  // on an original that the sweep must come back to
 	LabelFailed   = "backport-failed"   // on an original with a target that needs a person
 	LabelConflict = "backport-conflict" // on a backport that holds conflicts
+	LabelAdapted  = "backport-adapted"  // on a backport that differs from its original
 )
 
 // MaxLabelLength is GitHub's limit, in characters.
@@ -17,7 +18,7 @@ const MaxLabelLength = 50
 
 // IsStateLabel reports whether label is one of the state labels.
 func IsStateLabel(label string) bool {
-	return HasName([]string{LabelPending, LabelFailed, LabelConflict}, label)
+	return HasName([]string{LabelPending, LabelFailed, LabelConflict, LabelAdapted}, label)
 }
 
 // HasName compares labels or logins as GitHub does, without regard to letter case.

@@ -19,8 +19,11 @@ type Pull struct {
 	Author      User
 	Open, Draft bool
 	MergedAt    time.Time // zero unless merged
+	CreatedAt   time.Time
 	UpdatedAt   time.Time
-	MergeCommit git.Hash // means nothing unless merged
+	ClosedAt    time.Time // zero while open
+	MergedBy    User      // not in lists
+	MergeCommit git.Hash  // means nothing unless merged
 	Base, Head  Branch
 	Fork        bool // the head is in another repository, or in a deleted one
 	Commits     int  // 0 in lists, which leave it out
@@ -60,6 +63,14 @@ type Gain struct {
 	HasMerge bool         // the merged commit is in the branch's history
 	Commits  []git.Commit // oldest first; only Hash, Committer and Message are set
 	Complete bool         // Commits also holds what the branch gained on its own before the merge
+}
+
+// A Movement is what happened to a branch between two of its tips.
+type Movement struct {
+	// Known means that the branch only went forward, and that the lists are complete.
+	Known   bool
+	Commits []git.Commit // oldest first
+	Paths   []string     // of the files that differ
 }
 
 // A NewPull is a pull request to open.

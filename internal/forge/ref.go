@@ -25,14 +25,17 @@ func (r Ref) In(repo git.Repo) bool { return r == RefTo(repo, r.Number) }
 // RefPattern matches "#12" and "owner/name#12", for use in a larger expression. It captures nothing.
 const RefPattern = `(?:[\w.-]+/[\w.-]+)?#\d+`
 
+// LinkPattern is RefPattern with "GH-12" and the URL of a pull request.
+const LinkPattern = `(?:` + RefPattern + `|GH-\d+|https?://[^\s/]+/[\w.-]+/[\w.-]+/pull/\d+(?:/\w*)?)`
+
 var (
-	anyRef       = regexp.MustCompile(`([\w.-]+/[\w.-]+)?(?:#|/pull/)(\d+)`)
-	closingRefs  = regexp.MustCompile(`(?: \(#\d+\))+$`)
+	anyRef       = regexp.MustCompile(`([\w.-]+/[\w.-]+)?(?:#|/pull/|\bGH-)(\d+)`)
+	closingRefs  = regexp.MustCompile(`(?: \((?:#|GH-)\d+\))+$`)
 	mergeSubject = regexp.MustCompile(`^Merge pull request #(\d+)`)
 	codeOrBare   = regexp.MustCompile("(?s)```.*?```|`[^`\n]*`|(?:^|[\\s(\\[,])#\\d+\\b")
 )
 
-// Refs returns, in order, each "#12", "owner/name#12" and URL of a pull request in a text written in repo.
+// Refs returns, in order, each "#12", "GH-12", "owner/name#12" and URL of a pull request in a text written in repo.
 func Refs(text string, repo git.Repo) []Ref {
 	var refs []Ref
 	for _, m := range anyRef.FindAllStringSubmatch(text, -1) {

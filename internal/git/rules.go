@@ -22,6 +22,7 @@ type Rules struct {
 }
 
 type rule struct {
+	line    string
 	pattern ignorePattern
 	keep    Keep
 }
@@ -61,8 +62,17 @@ func parseRule(line string) (rule, bool) {
 		pattern = pattern[1 : len(pattern)-1]
 	}
 	parsed, ok := parseIgnorePattern(pattern)
-	r := rule{parsed, Keep(strings.ToLower(strings.TrimSpace(line[colon+1:])))}
+	r := rule{line, parsed, Keep(strings.ToLower(strings.TrimSpace(line[colon+1:])))}
 	return r, ok && pattern[0] != '!' && slices.Contains([]Keep{KeepBoth, KeepTarget, KeepSource}, r.keep)
+}
+
+// RuleLines returns the rules as they were written.
+func RuleLines(r Rules) []string {
+	var lines []string
+	for _, rule := range r.rules {
+		lines = append(lines, rule.line)
+	}
+	return lines
 }
 
 // For returns what the last rule that matches path keeps, or "".

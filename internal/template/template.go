@@ -64,6 +64,9 @@ func ParseBranch(text string) (Template, error) {
 	return t, checkBranch(t)
 }
 
+// ParseLabel reads the template of a label that names a target.
+func ParseLabel(text string) (Template, error) { return parse(text, []Field{Target}) }
+
 // ParseMilestone reads the template that turns a milestone into a branch.
 func ParseMilestone(text string) (Template, error) {
 	t, err := parse(git.TrimRefPrefix(text), []Field{Milestone, Major, Minor})

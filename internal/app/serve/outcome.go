@@ -41,6 +41,7 @@ type reporter struct {
 type publication struct {
 	recorded bool
 	paused   bool // the rate limit cut the batch short
+	followed bool // the run came upon it on the way, so its conflicts are no fault of the event
 	err      error
 }
 
@@ -48,7 +49,7 @@ type publication struct {
 func (r *reporter) add(results []backport.Result, p publication) bool {
 	paused := p.paused || r.pauses(fault.CauseOf(p.err))
 	for _, result := range results {
-		r.judge(result, p.recorded || paused)
+		r.judge(result, (r.onBase || p.followed) && (p.recorded || paused))
 	}
 	r.outcome.Report.Results = append(r.outcome.Report.Results, results...)
 	// Nothing but the status comment and its labels would keep these requests.
@@ -66,14 +67,16 @@ func (r *reporter) add(results []backport.Result, p publication) bool {
 	return !paused
 }
 
-func (r *reporter) judge(result backport.Result, recorded bool) {
+// judge takes whether a conflict is only a warning: it has reached the status comment, and the run is shown
+// on a commit or pull request that is not at fault.
+func (r *reporter) judge(result backport.Result, excused bool) {
 	for _, warning := range result.Warnings {
 		r.log.Warning(render.Subject(result) + ": " + warning)
 	}
 	switch line := render.Line(result); {
 	case result.Known || !result.NeedsPerson():
 		r.log.Info(line)
-	case !result.Stuck(), result.Status == backport.StatusConflict && r.onBase && recorded:
+	case !result.Stuck(), result.Status == backport.StatusConflict && excused:
 		r.log.Warning(line)
 	default:
 		r.log.Error(line)

@@ -10,6 +10,7 @@ import (
 	"github.com/org/backport-action/backport"
 	"github.com/org/backport-action/gitexec"
 	"github.com/org/backport-action/githubx"
+	"github.com/org/backport-action/internal/ask/follow"
 	"github.com/org/backport-action/internal/ask/inputs"
 	"github.com/org/backport-action/internal/ask/trigger"
 	"github.com/org/backport-action/internal/fault"
@@ -55,20 +56,26 @@ func Run(ctx context.Context, host Host, config Config, log Log) Outcome {
 	}()
 
 	finder := backport.NewTargetFinder(github, settings, config.Event.DefaultBranch())
+	store := &status.Store{
+		GitHub: github, Links: config.Links(), Started: host.Now(), Key: config.Key, Sleep: host.Sleep, Warn: log.Warning,
+	}
+	records := func(ctx context.Context, number int) (backport.Record, error) {
+		return store.Thread(ctx, number).Record()
+	}
+	pipeline := backport.Pipeline{
+		Settings: settings, GitHub: github, Git: git, Finder: finder, Now: host.Now, Progress: log.Info, Records: records,
+	}
+	dry := pipeline
+	dry.Settings.DryRun, dry.Progress = true, func(string) {}
 	triggers := &trigger.Triggers{
-		Event: config.Event, Pulls: config.Inputs.Pulls, Targets: config.Inputs.Targets, Settings: settings,
-		GitHub: github, Finder: finder, Log: log, Now: host.Now, Sleep: host.Sleep,
+		Event: config.Event, Pulls: config.Inputs.Pulls, Targets: config.Inputs.Targets, Force: config.Inputs.Force,
+		Settings: settings, GitHub: github, Finder: finder, Log: log, Now: host.Now, Sleep: host.Sleep,
+		Follower: &follow.Follower{
+			Settings: settings, GitHub: github, Finder: finder, Records: records, DryRun: dry.Run, Warn: log.Warning, Now: host.Now,
+		},
 	}
 	report := &reporter{log: log, onBase: config.Event.OnBase(), sweep: config.Event.Sweeps() && len(config.Inputs.Pulls) == 0}
-	worker := worker{
-		pipeline: &backport.Pipeline{
-			Settings: settings, GitHub: github, Git: git, Finder: finder, Now: host.Now, Progress: log.Info,
-		},
-		store: &status.Store{
-			GitHub: github, Links: config.Links(), Started: host.Now(), Key: config.Key, Sleep: host.Sleep, Warn: log.Warning,
-		},
-		reactions: github, report: report,
-	}
+	worker := worker{pipeline: &pipeline, store: store, reactions: github, report: report}
 
 	plan, err := triggers.Plan(ctx)
 	if err != nil {

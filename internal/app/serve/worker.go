@@ -33,13 +33,16 @@ func (w worker) serveAll(ctx context.Context, plan trigger.Plan) {
 			break
 		}
 	}
+	slices.SortStableFunc(w.report.outcome.Report.Results, func(a, b backport.Result) int {
+		return slices.Index(plan.Order, a.Pull) - slices.Index(plan.Order, b.Pull)
+	})
 	w.report.finish(ctx.Err())
 }
 
 // serve reports whether the run can go on.
 func (w worker) serve(ctx context.Context, original trigger.Original) bool {
 	thread := w.store.Thread(ctx, original.Number)
-	work, err := original.Read(ctx, thread.Record)
+	work, err := original.Read(ctx, thread)
 	if err != nil {
 		w.report.stop(err)
 		return false
@@ -59,7 +62,7 @@ func (w worker) serve(ctx context.Context, original trigger.Original) bool {
 
 	// What the rate limit cut short is not a problem to report: the next sweep finds it as this one did.
 	results := slices.DeleteFunc(slices.Clone(all), func(r backport.Result) bool { return w.report.pauses(r.Cause) })
-	published := publication{paused: len(results) < len(all)}
+	published := publication{paused: len(results) < len(all), followed: batch.Via == backport.ViaFollow}
 	if writes && readable && !published.paused && ctx.Err() == nil {
 		published.recorded, published.err = thread.Publish(ctx, batch, results)
 	}
@@ -79,11 +82,16 @@ func (w worker) withRecord(batch backport.Batch, thread status.Thread) (_ backpo
 	return batch, record, true
 }
 
-// answer reacts to a command and posts the replies. A failure is a warning.
+// answer reacts to a command and posts the replies and the notice. A failure is a warning.
 func (w worker) answer(ctx context.Context, thread status.Thread, work trigger.Work) {
 	if work.Accepted != 0 {
 		if err := w.reactions.Acknowledge(ctx, w.pipeline.Settings.Repo, work.Accepted); err != nil {
 			w.report.log.Warning(fault.Warning("cannot react to the command", err))
+		}
+	}
+	if notice := work.Notice; notice != nil {
+		if err := thread.Notify(ctx, notice.Key, render.FollowUp(notice.To, notice.Gaps)); err != nil {
+			w.report.log.Warning(fault.Explain(err))
 		}
 	}
 	for _, reply := range work.Replies {

@@ -16,6 +16,7 @@ import (
 	"github.com/org/backport-action/internal/forge"
 	"github.com/org/backport-action/internal/git"
 	"github.com/org/backport-action/internal/markdown"
+	"github.com/org/backport-action/internal/template"
 )
 
 // Inputs are the checked inputs of a run.
@@ -23,6 +24,7 @@ type Inputs struct {
 	Token    string
 	Pulls    []int
 	Targets  []string
+	Force    bool
 	Settings backport.Settings
 }
 
@@ -34,6 +36,7 @@ type values struct {
 	DefaultTarget    oneBranch         `env:"default_target"`
 	CherryPick       boolean           `env:"cherry_pick"`
 	DryRun           boolean           `env:"dry_run"`
+	Force            boolean           `env:"force"`
 	LabelPattern     labelPattern      `env:"label_pattern"`
 	MilestoneBranch  milestoneTemplate `env:"milestone_branch"`
 	MilestoneCascade boolean           `env:"milestone_cascade"`
@@ -52,6 +55,7 @@ type values struct {
 	Reviewers        reviewerList      `env:"reviewers"`
 	Assignees        assigneeList      `env:"assignees"`
 	AutoMerge        mergeMethod       `env:"auto_merge"`
+	DoneLabel        labelTemplate     `env:"done_label"`
 	VersionFile      filePath          `env:"version_file"`
 	SignOff          boolean           `env:"sign_off"`
 	Committer        identity          `env:"committer"`
@@ -88,7 +92,11 @@ func Parse(ctx context.Context, given func(name string) string, serverURL string
 		text, _ := from.Lookup("pr")
 		return Inputs{}, badInput("pr", text, err)
 	}
-	return Inputs{Token: v.Token, Pulls: pulls, Targets: v.Targets, Settings: backport.Settings{
+	if err := v.DoneLabel.check(v.LabelPattern); err != nil {
+		text, _ := from.Lookup("done_label")
+		return Inputs{}, badInput("done_label", text, err)
+	}
+	return Inputs{Token: v.Token, Pulls: pulls, Targets: v.Targets, Force: bool(v.Force), Settings: backport.Settings{
 		Repo: repo, TargetRepos: v.TargetRepos,
 		DefaultTarget: string(v.DefaultTarget), LabelPattern: v.LabelPattern.compiled,
 		MilestoneBranch: backport.Template(v.MilestoneBranch), MilestoneCascade: bool(v.MilestoneCascade),
@@ -99,7 +107,8 @@ func Parse(ctx context.Context, given func(name string) string, serverURL string
 		Draft: bool(v.Draft), Labels: v.Labels, CopyLabels: v.CopyLabels.compiled,
 		CopyReviewers: bool(v.CopyReviewers), Reviewers: v.Reviewers, Assignees: v.Assignees,
 		AutoMerge: forge.MergeMethod(v.AutoMerge), VersionFile: string(v.VersionFile),
-		SignOff: bool(v.SignOff), Committer: string(v.Committer),
+		DoneLabel: template.Template(v.DoneLabel),
+		SignOff:   bool(v.SignOff), Committer: string(v.Committer),
 	}}, nil
 }
 

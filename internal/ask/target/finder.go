@@ -21,6 +21,8 @@ const (
 	ByHand      Source = "hand"
 	ByLabel     Source = "label"
 	ByMilestone Source = "milestone"
+	// ByBackport means that nothing asks for the target, but it has a backport to follow. None is made for it.
+	ByBackport Source = "backport"
 )
 
 // A Match is a branch that a name stands for, or why there is none.

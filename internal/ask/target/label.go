@@ -1,10 +1,13 @@
 package target
 
 import (
+	"regexp"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/org/backport-action/internal/forge"
+	"github.com/org/backport-action/internal/template"
 )
 
 const requestLabelPrefix = "backport="
@@ -15,13 +18,22 @@ func (n Naming) LabelTarget(label string) (string, bool) {
 		return strings.TrimSpace(label[end:]), true
 	}
 	// A pattern such as ^backport-(.+)$ must not read our own labels as requests.
-	if n.LabelPattern == nil || forge.IsStateLabel(label) {
+	if n.LabelPattern == nil || n.IsStateLabel(label) {
 		return "", false
 	}
 	if m := n.LabelPattern.FindStringSubmatch(label); m != nil && m[1] != "" {
 		return m[1], true
 	}
 	return "", false
+}
+
+// IsStateLabel reports whether the action sets that label to tell a state. It is never a request, and never copied.
+func (n Naming) IsStateLabel(label string) bool {
+	if forge.IsStateLabel(label) || n.DoneLabel == (template.Template{}) {
+		return forge.IsStateLabel(label)
+	}
+	done := template.Pattern(n.DoneLabel, template.Values{template.Target: `\S+`})
+	return regexp.MustCompile("(?i)" + done.String()).MatchString(label)
 }
 
 // RequestLabel returns the label that keeps a request. It leaves out the owner where it can, since labels are short.
@@ -68,6 +80,15 @@ func (n Naming) MayHaveTargets(pull forge.Pull) bool {
 		_, request := n.LabelTarget(label)
 		return request
 	})
+}
+
+// LookBack is how long the sweep makes up for a lost event.
+const LookBack = 48 * time.Hour
+
+// AskedSince reports whether one of a pull request's events after a time is a request. Other updates,
+// such as a comment, ask for nothing.
+func (n Naming) AskedSince(events []forge.Event, since time.Time) bool {
+	return slices.ContainsFunc(events, func(e forge.Event) bool { return e.At.After(since) && n.Asks(e) })
 }
 
 // AsksFor reports whether an event could have been the request for target.

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/agnivade/levenshtein"
@@ -27,6 +28,7 @@ type Naming struct {
 	MilestoneBranch  template.Template // empty: milestones name no targets
 	MilestoneCascade bool
 	BranchName       template.Template // of a backport
+	DoneLabel        template.Template // empty: there is none
 }
 
 // Parse reads "branch", "repo:branch" or ":branch". The branch may be a glob, or empty for
@@ -114,8 +116,19 @@ func nearest(word string, names []string) []string {
 	return sorted[:min(len(sorted), 3)]
 }
 
-// NamedAsBackport reports whether a pull request's branch has the name of a backport to its base.
+// NumberInHead returns the original that a pull request's branch is named for, if branchName gives that
+// name to a backport into its base. Else it returns 0.
+func NumberInHead(branchName template.Template, pull forge.Pull) int {
+	if !strings.HasPrefix(pull.Head.Name, template.Prefix(branchName)) {
+		return 0
+	}
+	expressions := template.Values{template.Number: `(\d+)`, template.Target: regexp.QuoteMeta(pull.Base.Name)}
+	m := append(template.Pattern(branchName, expressions).FindStringSubmatch(pull.Head.Name), "", "")
+	number, _ := strconv.Atoi(m[1])
+	return number
+}
+
+// NamedAsBackport reports whether a pull request's branch is here, and has the name of a backport to its base.
 func (n Naming) NamedAsBackport(pull forge.Pull) bool {
-	expressions := template.Values{template.Number: `\d+`, template.Target: regexp.QuoteMeta(pull.Base.Name)}
-	return !pull.Fork && template.Pattern(n.BranchName, expressions).MatchString(pull.Head.Name)
+	return !pull.Fork && NumberInHead(n.BranchName, pull) != 0
 }

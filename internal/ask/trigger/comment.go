@@ -27,12 +27,12 @@ func (t *Triggers) commented(ctx context.Context) (Plan, error) {
 		t.Log.Info(asker.Login + " has no write access, so the command is refused.")
 		return planOf(p.Issue.Number, Work{Replies: []Reply{{Kind: Refusal, To: asker.Login}}}), nil
 	}
-	read := func(ctx context.Context, readRecord RecordFunc) (Work, error) {
+	read := func(ctx context.Context, thread Thread) (Work, error) {
 		pull, err := t.readPull(ctx, p.Issue.Number)
 		if err != nil {
 			return Work{}, err
 		}
-		record, err := readRecord()
+		record, err := thread.Record()
 		if err != nil {
 			return Work{}, err
 		}
@@ -100,7 +100,7 @@ func (t *Triggers) requestsOf(ctx context.Context, c slash.Command, batch backpo
 		requests = t.Finder.Disabling(requests, batch.Pull, record)
 	}
 	for i := range requests {
-		requests[i].Ask = backport.Ask{Now: c.Now, WithPrerequisites: c.WithPrerequisites}
+		requests[i].Ask = backport.Ask{Now: c.Now, WithPrerequisites: c.WithPrerequisites, Force: c.Force}
 	}
 	if len(c.Words) > 0 {
 		return unlessMistyped(requests)

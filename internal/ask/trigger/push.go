@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/org/backport-action/backport"
+	"github.com/org/backport-action/internal/ask/follow"
 	"github.com/org/backport-action/internal/fault"
 	"github.com/org/backport-action/internal/forge"
 	"github.com/org/backport-action/internal/git"
@@ -44,7 +45,7 @@ func (p *push) add(pulls ...forge.Pull) {
 	}
 }
 
-// pushed serves the pull requests that a push merged.
+// pushed serves the pull requests that a push merged, and what it means for earlier backports.
 func (t *Triggers) pushed(ctx context.Context) (Plan, error) {
 	payload := t.Event.payload
 	branch, isBranch := strings.CutPrefix(payload.Ref, "refs/heads/")
@@ -59,9 +60,14 @@ func (t *Triggers) pushed(ctx context.Context) (Plan, error) {
 	pulls := slices.SortedFunc(maps.Values(p.pulls), func(a, b forge.Pull) int {
 		return cmp.Or(p.order[a.MergeCommit]-p.order[b.MergeCommit], a.Number-b.Number)
 	})
-	var plan Plan
+	round, err := t.Follower.Pushed(ctx, follow.Push{Branch: branch, Commits: p.commits, Merged: pulls})
+	if err != nil { // the push's own requests come first, and the sweep makes up for the rest
+		t.Log.Warning(fault.Warning("cannot tell what this push means for earlier backports", err))
+	}
+	// A revert must stop the backport that it undoes before its own request is served.
+	plan := Plan{Originals: t.leadsOf(round)}
 	for _, pull := range pulls {
-		read := func(ctx context.Context, _ RecordFunc) (Work, error) {
+		read := func(ctx context.Context, _ Thread) (Work, error) {
 			if batch := t.pushedBatch(ctx, pull); len(batch.Requests) > 0 {
 				return Work{Batch: &batch}, nil
 			}
@@ -69,6 +75,7 @@ func (t *Triggers) pushed(ctx context.Context) (Plan, error) {
 		}
 		plan.Originals = append(plan.Originals, Original{pull.Number, read})
 	}
+	plan.Originals = append(plan.Originals, t.followUpsOf(round)...)
 	return plan, nil
 }
 

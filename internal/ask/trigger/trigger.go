@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"github.com/org/backport-action/backport"
+	"github.com/org/backport-action/internal/ask/follow"
+	"github.com/org/backport-action/internal/change/followup"
 	"github.com/org/backport-action/internal/fault"
 	"github.com/org/backport-action/internal/forge"
 	"github.com/org/backport-action/internal/git"
@@ -20,12 +22,8 @@ type GitHub interface {
 	CanWrite(ctx context.Context, repo git.Repo, login string) (bool, error)
 	Pull(ctx context.Context, repo git.Repo, number int) (forge.Pull, error)
 	PullsWith(ctx context.Context, repo git.Repo, commit git.Hash) ([]forge.Pull, error)
-	OpenPulls(ctx context.Context, repo git.Repo) ([]forge.Pull, error)
 	ClosedSince(ctx context.Context, repo git.Repo, base string, since time.Time) ([]forge.Pull, error)
-	Labelled(ctx context.Context, repo git.Repo, label string, open bool) ([]forge.Pull, error)
-	Events(ctx context.Context, pull forge.Pull) ([]forge.Event, error)
 	CommitsBetween(ctx context.Context, repo git.Repo, before, after git.Hash) ([]git.Commit, error)
-	Remaining() (calls int, known bool)
 }
 
 // Log is where the triggers explain themselves.
@@ -40,9 +38,11 @@ type Triggers struct {
 	Event    Event
 	Pulls    []int    // the pr input
 	Targets  []string // the target input
+	Force    bool     // the force input
 	Settings backport.Settings
 	GitHub   GitHub
 	Finder   *backport.TargetFinder
+	Follower *follow.Follower
 	Log      Log
 	Now      func() time.Time
 	Sleep    retry.Sleeper
@@ -51,6 +51,8 @@ type Triggers struct {
 // A Plan is the work of a run.
 type Plan struct {
 	Originals []Original
+	// Order, if set, is the order of the originals in which the results are to be given.
+	Order []int
 	// Open lists the backports that wait to be merged. Only a sweep looks for them.
 	Open []forge.Pull
 }
@@ -59,11 +61,15 @@ type Plan struct {
 type Original struct {
 	Number int
 	// Read is called when its turn comes, so that what it finds is fresh.
-	Read func(ctx context.Context, record RecordFunc) (Work, error)
+	Read func(ctx context.Context, thread Thread) (Work, error)
 }
 
-// A RecordFunc returns what earlier runs recorded for an original. Only its first call reads GitHub.
-type RecordFunc func() (backport.Record, error)
+// A Thread is an original's comments. Only the first call of a method reads GitHub.
+type Thread interface {
+	// Record returns what earlier runs recorded.
+	Record() (backport.Record, error)
+	Noticed(ctx context.Context, key string) (bool, error)
+}
 
 // Work is what the event asks of one original. The zero Work asks nothing.
 type Work struct {
@@ -72,6 +78,14 @@ type Work struct {
 	// Accepted is the comment whose commands were accepted, or 0.
 	Accepted int64
 	Replies  []Reply
+	Notice   *Notice
+}
+
+// A Notice tells whoever merged a revert or a fix of the branches that may need it. It is posted once.
+type Notice struct {
+	Key  string
+	To   string // may be empty
+	Gaps []followup.Gap
 }
 
 // A Reply answers whoever gave a command.
@@ -94,16 +108,19 @@ const (
 
 // planOf is for work that is known already.
 func planOf(number int, work Work) Plan {
-	return Plan{Originals: []Original{{number, func(context.Context, RecordFunc) (Work, error) { return work, nil }}}}
+	return Plan{Originals: []Original{{number, func(context.Context, Thread) (Work, error) { return work, nil }}}}
 }
 
 // Plan finds the requests in the event.
 func (t *Triggers) Plan(ctx context.Context) (Plan, error) {
 	if len(t.Pulls) > 0 {
-		return t.named(), nil
+		return t.named(ctx), nil
 	}
 	if len(t.Targets) > 0 {
 		t.Log.Info("The input `target` is unused, since `pr` is not set.")
+	}
+	if t.Force {
+		t.Log.Info("The input `force` is unused, since `pr` is not set.")
 	}
 	switch t.Event.Name {
 	case Dispatch:

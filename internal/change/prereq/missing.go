@@ -22,8 +22,8 @@ type missing struct {
 	lookups    int
 }
 
-func (f *Finder) findMissing(ctx context.Context, l source.Landing, repo git.Repo, tip git.Hash) (*missing, error) {
-	d, err := f.Source.Diverge(ctx, l, repo, tip)
+func (f *Finder) findMissing(ctx context.Context, l source.Landing, b presence.Branch) (*missing, error) {
+	d, err := f.Source.Diverge(ctx, l, b.Repo, b.Target.Tip)
 	if err != nil {
 		return nil, err
 	}
@@ -31,7 +31,7 @@ func (f *Finder) findMissing(ctx context.Context, l source.Landing, repo git.Rep
 	if err != nil {
 		return nil, err
 	}
-	target, err := f.Presence.History(ctx, repo, d.Target)
+	target, err := f.Presence.History(ctx, b, d.Target)
 	return &missing{finder: f, base: base, target: target, candidates: map[int]*candidate{}}, err
 }
 

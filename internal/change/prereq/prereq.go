@@ -1,5 +1,5 @@
 // Package prereq finds the earlier pull requests that a target lacks and a pick needs, and proves it by
-// picking them. It only reads.
+// picking them. It also tells which of them are on their way there already. It only reads.
 package prereq
 
 import (
@@ -55,10 +55,10 @@ type Finder struct {
 	landedBy map[git.Hash]forge.Pull // for commits of the base; the zero Pull if none
 }
 
-// Find searches for the pull requests after which l applies cleanly to the target at tip, whose tree
+// Find searches for the pull requests after which l applies cleanly to the target, whose tree
 // is onto. It runs until ctx ends at most. With an error, the Finding may still have suspects.
-func (f *Finder) Find(ctx context.Context, l source.Landing, tip git.Hash, onto git.Tree) (Finding, error) {
-	missing, err := f.findMissing(ctx, l, onto.Repo, tip)
+func (f *Finder) Find(ctx context.Context, l source.Landing, target presence.Branch, onto git.Tree) (Finding, error) {
+	missing, err := f.findMissing(ctx, l, target)
 	if err != nil {
 		return Finding{}, err
 	}

@@ -71,7 +71,8 @@ func (p *project) finder() *Finder {
 
 func (p *project) find(ctx context.Context, f *Finder) (Finding, error) {
 	l := source.LandingOf(p, p.original, []git.Commit{p.commits[p.baseTip]})
-	return f.Find(ctx, l, p.ownTip, git.Tree{Repo: repo, Hash: p.commits[p.ownTip].Tree})
+	target := presence.Branch{Query: presence.Query{Repo: repo, Target: forge.Branch{Tip: p.ownTip}}}
+	return f.Find(ctx, l, target, git.Tree{Repo: repo, Hash: p.commits[p.ownTip].Tree})
 }
 
 func (p *project) Pull(_ context.Context, _ git.Repo, number int) (forge.Pull, error) {

@@ -4,67 +4,203 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
+	"time"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/org/backport-action/internal/change/source"
 	"github.com/org/backport-action/internal/forge"
 	"github.com/org/backport-action/internal/git"
+	"github.com/org/backport-action/internal/markdown"
 )
 
-// Backports lists the original's backports to a target, newest first.
-func (c *Checker) Backports(ctx context.Context, q Query) ([]forge.Pull, error) {
-	var found []forge.Pull
+// A Backport is a pull request that carries an original to a target.
+type Backport struct {
+	forge.Pull
+	// Direct means that it was opened for this original. Otherwise only its commits' trailers name it:
+	// it includes the original as a prerequisite, or is a backport of one of its backports.
+	Direct bool
+	// Placeholder means that it may have been opened with one empty commit, to be filled by hand.
+	Placeholder bool
+}
+
+// Backports lists the original's backports to a target, newest first. Those from our own branches are
+// read anew each time.
+func (c *Checker) Backports(ctx context.Context, l source.Landing, q Query) ([]Backport, error) {
+	pulls, err := c.pullsInto(ctx, q)
+	if err != nil {
+		return nil, err
+	}
+	return c.backportsAmong(ctx, changeOf(l, c.Git), q, pulls)
+}
+
+// pullsInto lists, newest first, the pull requests into the target that may be the original's backports.
+func (c *Checker) pullsInto(ctx context.Context, q Query) ([]forge.Pull, error) {
+	// The freshest come first. A pull request that is in the last two was closed between their reads.
+	reads := []func() ([]forge.Pull, error){}
 	for _, head := range q.Heads {
-		pulls, err := c.GitHub.PullsFrom(ctx, q.Repo, head)
-		if err != nil {
-			return nil, fmt.Errorf("cannot look for an earlier backport: %w", err)
+		reads = append(reads, func() ([]forge.Pull, error) { return c.GitHub.PullsFrom(ctx, q.Repo, head) })
+	}
+	reads = append(reads,
+		func() ([]forge.Pull, error) {
+			return c.Lists.Closed(ctx, q.Repo, q.Target.Name, q.since().Add(-time.Hour))
+		},
+		func() ([]forge.Pull, error) { return c.Lists.Open(ctx, q.Repo, q.Target.Name) })
+	lists := make([][]forge.Pull, len(reads))
+	var group errgroup.Group
+	for i, read := range reads {
+		group.Go(func() (err error) {
+			lists[i], err = read()
+			return err
+		})
+	}
+	if err := group.Wait(); err != nil {
+		return nil, fmt.Errorf("cannot look for an earlier backport: %w", err)
+	}
+	return slices.DeleteFunc(newestFirst(lists...), func(p forge.Pull) bool { return p.Base.Name != q.Target.Name }), nil
+}
+
+func (c *Checker) backportsAmong(ctx context.Context, ch change, q Query, pulls []forge.Pull) ([]Backport, error) {
+	var found []Backport
+	for _, pull := range pulls {
+		backport, counts, err := c.relate(ctx, ch, q, pull)
+		if counts && err == nil {
+			counts, err = c.Lists.trusts(ctx, pull, q.Original)
 		}
-		for _, pull := range pulls {
-			if pull.Fork || pull.Head.Name != head || pull.Base.Name != q.Target.Name {
-				continue
-			}
-			counts, err := c.isBackport(ctx, q, pull)
-			if err != nil {
-				return nil, fmt.Errorf("cannot read the commits of %s: %w", pull.Repo.Reference(pull.Number, q.Original.Repo), err)
-			}
-			if counts {
-				found = append(found, pull)
-			}
+		if err != nil {
+			return nil, fmt.Errorf("cannot read %s: %w", pull.Repo.Reference(pull.Number, q.Original.Repo), err)
+		}
+		if counts {
+			found = append(found, backport)
 		}
 	}
-	slices.SortFunc(found, func(a, b forge.Pull) int { return b.Number - a.Number })
 	return found, nil
 }
 
-// isBackport guards against a clash of branch names, as when two repositories each have a #1.
-// Commits outrank the text, which may quote any number.
-func (c *Checker) isBackport(ctx context.Context, q Query, pull forge.Pull) (bool, error) {
-	if pull.Number == q.Recorded {
-		return true, nil
+// relate reports whether a pull request is the original's backport. It reads the commits where the text
+// may be a copied description, or the branch's name a clash: two repositories can each have a #1.
+func (c *Checker) relate(ctx context.Context, ch change, q Query, pull forge.Pull) (Backport, bool, error) {
+	inHead := forge.RefTo(q.Original.Repo, c.NumberInHead(pull))
+	named := slices.Contains(q.Heads, pull.Head.Name) || inHead.Number != 0 && slices.Contains(ch.refs, inHead)
+	mentioned := forge.Refs(pull.Title+"\n"+pull.Body, pull.Repo)
+	ofSibling := slices.Contains(q.Siblings, inHead)
+	if pull.Number == q.Original.Number && pull.Repo.Is(q.Original.Repo) ||
+		!named && !ofSibling && !shareRef(mentioned, slices.Concat(ch.refs, q.Siblings)) && !ch.hashIn(pull) {
+		return Backport{}, false, nil
 	}
+	text := textOf(pull)
+	if !ch.isRevert && text.revert || text.partials > ch.partials {
+		return Backport{}, false, nil
+	}
+	says := shareRef(text.pulls, ch.refs) || namesHash(text.hashes, ch.merged.Hash)
+	switch {
+	case named && pull.Number == q.Recorded:
+		return Backport{Pull: pull, Direct: true, Placeholder: true}, true, nil
+	case !named && inHead.Number == 0 && (says || !shareRef(text.pulls, q.Siblings)):
+		return Backport{Pull: pull, Direct: true}, says, nil
+	}
+
 	commits, err := c.GitHub.PullCommits(ctx, pull)
 	if err != nil {
-		return false, err
+		return Backport{}, false, err
 	}
-	t := newTrace(q.Original, []git.Commit{{Hash: q.Original.Head.Tip}}, pull.Repo)
-	if slices.ContainsFunc(commits, t.copiesWhole) {
-		return true, nil
+	backport := Backport{Pull: pull, Direct: named || says}
+	trailed, byAction := false, false
+	for _, s := range readAll(commits, pull.Repo) {
+		trailers := ownClaimsIn(strings.Split(s.Message, "\n"), pull.Repo).pulls
+		trailed, byAction = trailed || shareRef(trailers, ch.refs), byAction || len(trailers) > 0
+		backport.Placeholder = backport.Placeholder || placeholder.MatchString(s.Subject())
 	}
-	if len(commits) > 0 && originalTrailer.MatchString(commits[len(commits)-1].Message) {
-		return false, nil
+	if byAction {
+		backport.Direct = named
+		return backport, trailed, nil
 	}
-	// Only the first reference counts: "Backport of #7, which needs #1" is not one of #1.
-	return slices.ContainsFunc([]string{pull.Title, pull.Body}, func(text string) bool {
-		refs := forge.Refs(text, pull.Repo)
-		return len(refs) > 0 && refs[0] == forge.RefTo(q.Original.Repo, q.Original.Number)
-	}), nil
+	// In another repository, the number in a branch's name is that repository's, unless the text says otherwise.
+	ofThisRepo := pull.Repo.Is(q.Original.Repo) || shareRef(mentioned, ch.refs)
+	return backport, says || named && ofThisRepo && len(text.pulls) == 0, nil
+}
+
+// hashIn reports, without parsing it, whether a pull request's text may name the merged commit.
+func (c change) hashIn(pull forge.Pull) bool {
+	hash := string(c.merged.Hash)
+	return len(hash) >= 7 && strings.Contains(strings.ToLower(pull.Title+"\n"+pull.Body), hash[:7])
+}
+
+// A text is what a pull request's title and description say.
+type text struct {
+	claims
+	revert   bool
+	partials int
+}
+
+func textOf(pull forge.Pull) text {
+	lines := markdown.ProseLines(pull.Body)
+	return text{
+		claims:   claimsIn(pull.Title, lines, pull.Repo),
+		revert:   reversalOf(pull.Title, "", pull.Repo).any(),
+		partials: countPartials(pull.Title + "\n" + strings.Join(lines, "\n")),
+	}
+}
+
+// Originals returns, from its text and its branch's name alone, the pull requests of home that a pull
+// request may be a backport of. It was opened for those in direct; the others may only be carried along.
+// Only [Checker.Check] can tell whether it counts.
+func Originals(pull forge.Pull, home git.Repo, numberInHead int) (direct, others []int) {
+	numbers := func(refs []forge.Ref) (numbers []int) {
+		for _, ref := range refs {
+			if ref.In(home) && ref != forge.RefTo(pull.Repo, pull.Number) && !slices.Contains(numbers, ref.Number) {
+				numbers = append(numbers, ref.Number)
+			}
+		}
+		return numbers
+	}
+	mentioned := numbers(forge.Refs(pull.Title+"\n"+pull.Body, pull.Repo))
+	switch {
+	case numberInHead != 0:
+		carried := slices.Concat(numbers(textOf(pull).pulls), Included(pull, home))
+		return []int{numberInHead}, slices.DeleteFunc(carried, func(n int) bool { return n == numberInHead })
+	case len(mentioned) > 0:
+		return numbers(textOf(pull).pulls), nil
+	}
+	return nil, nil
+}
+
+// IncludesNote starts the note in which a backport of ours names the prerequisites that it includes.
+const IncludesNote = "**This also includes "
+
+// Included returns the prerequisites, which are pull requests of home, that a backport of ours says it includes.
+func Included(pull forge.Pull, home git.Repo) []int {
+	var numbers []int
+	for paragraph := range strings.Lines(pull.Body) {
+		if list, ok := strings.CutPrefix(paragraph, IncludesNote); ok {
+			list, _, _ = strings.Cut(list, "**")
+			for _, ref := range forge.Refs(list, pull.Repo) {
+				if ref.In(home) {
+					numbers = append(numbers, ref.Number)
+				}
+			}
+		}
+		if !strings.HasPrefix(paragraph, "**") && strings.TrimSpace(paragraph) != "" { // our notes come first
+			break
+		}
+	}
+	return numbers
+}
+
+// Stamp sums up a backport's state, so that a later run can tell from a list that it has not changed.
+func Stamp(pull forge.Pull) string {
+	if !pull.Open {
+		return fmt.Sprint(pull.Number, " closed")
+	}
+	return fmt.Sprintf("%d %s %t %t", pull.Number, pull.Head.Tip.Short(), pull.Draft, pull.HasLabel(forge.LabelConflict))
 }
 
 // CarriesOthers reports whether the commits of a backport in repo hold other originals too, such as prerequisites.
 func CarriesOthers(commits []git.Commit, l source.Landing, repo git.Repo) bool {
-	t := newTrace(l.Pull, l.Steps.Commits(), repo)
+	refs := changeOf(l, nil).refs
 	return slices.ContainsFunc(commits, func(commit git.Commit) bool {
-		// A hand-made pick of a backport has only the trailers that it inherited.
-		inherited := slices.ContainsFunc(l.Steps, func(s source.Step) bool { return s.Commit.Subject() == commit.Subject() })
-		return originalTrailer.MatchString(commit.Message) && !t.namedBy(commit) && !inherited
+		trailers := ownClaimsIn(strings.Split(commit.Message, "\n"), repo).pulls
+		return len(trailers) > 0 && !shareRef(trailers, refs)
 	})
 }

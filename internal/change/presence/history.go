@@ -2,59 +2,110 @@ package presence
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/org/backport-action/internal/change/source"
+	"github.com/org/backport-action/internal/forge"
 	"github.com/org/backport-action/internal/git"
 )
 
-// A History is a target's own commits, fetched by git. It answers for many changes without an API call.
+// A History is a target's own commits, fetched by git. With their patches, it knows copies that say nothing.
 type History struct {
-	git     Git
-	repo    git.Repo
-	commits []git.Commit
-	byPaths map[string]source.Steps // by the files that they touch
+	checker    *Checker
+	branch     Branch
+	steps      source.Steps
+	statements []statement
+	byPaths    map[string][]int // the steps, by the files that they touch
 }
 
-// History indexes the commits, oldest first, that a target in repo has gained since it left the base.
-func (c *Checker) History(ctx context.Context, repo git.Repo, steps source.Steps) (*History, error) {
+// History indexes the commits, oldest first, that a target has gained since it left the base.
+func (c *Checker) History(ctx context.Context, b Branch, steps source.Steps) (*History, error) {
 	edits, err := c.Git.Edits(ctx, steps.Changes()...)
 	if err != nil {
 		return nil, err
 	}
-	h := &History{git: c.Git, repo: repo, commits: steps.Commits(), byPaths: map[string]source.Steps{}}
-	for i, step := range steps {
+	h := &History{c, b, steps, readAll(steps.Commits(), b.Repo), map[string][]int{}}
+	for i := range steps {
 		paths := joinPaths(edits[i])
-		h.byPaths[paths] = append(h.byPaths[paths], step)
+		h.byPaths[paths] = append(h.byPaths[paths], i)
 	}
 	return h, nil
 }
 
-// Has looks for our trailer, a cherry-pick line, the number in a subject or the same patch, and for a revert.
+// Has answers for any change of the base, by the same evidence as [Checker.Check] and by the same patch.
+// It reads no further lists, so it knows a merged backport by its description only if Read listed it.
 func (h *History) Has(ctx context.Context, l source.Landing) (bool, error) {
-	samePatch, err := h.samePatch(ctx, l)
-	number := fmt.Sprintf("(#%d)", l.Pull.Number)
-	return newTrace(l.Pull, l.Steps.Commits(), h.repo).follow(h.commits, func(commit git.Commit) bool {
-		subject := commit.Subject()
-		// Another repository has numbers of its own.
-		return samePatch[commit.Hash] || strings.Contains(subject, number) &&
-			(h.repo.Is(l.Pull.Repo) || strings.Contains(subject, l.After.Subject()))
-	}).holder() != nil, err
+	ch := changeOf(l, h.checker.Git)
+	known, err := h.samePatch(ctx, ch)
+	if err != nil {
+		return false, err
+	}
+	t := newTrace(ch)
+	if l.Pull.Merged() { // else it is a guess from a commit's subject
+		merged := slices.DeleteFunc(slices.Clone(h.branch.Pulls), func(p forge.Pull) bool { return !p.Merged() })
+		backports, err := h.checker.backportsAmong(ctx, ch, Query{Original: l.Pull}, merged)
+		if err != nil {
+			return false, err
+		}
+		for _, backport := range backports {
+			if !h.checker.isUnfilled(ctx, l.Pull, backport) {
+				t.carriedBy(backport.Pull)
+				known[backport.MergeCommit] = true
+			}
+		}
+	}
+	return t.follow(h.statements, known).holder() != nil, nil
 }
 
-// samePatch returns the target's commits that repeat a landing, whole or commit by commit. A copy
-// does not count once the opposite patch has followed it, whatever the message of that one says.
-func (h *History) samePatch(ctx context.Context, l source.Landing) (map[git.Hash]bool, error) {
+// CheckPatches looks harder than Check, for a pick that conflicts: it also knows a copy by its patch,
+// and may fetch the target's whole history.
+func (c *Checker) CheckPatches(ctx context.Context, a Answer) (Answer, error) {
+	steps, err := c.ownSteps(ctx, a.change.landing, a.Branch)
+	if err != nil {
+		return a, err
+	}
+	h, err := c.History(ctx, a.Branch, steps)
+	if err != nil {
+		return a, err
+	}
+	samePatch, err := h.samePatch(ctx, a.change)
+	if err != nil {
+		return a, err
+	}
+	return a.conclude(c.trace(a, steps.Commits(), samePatch)), nil
+}
+
+// ownSteps fetches the commits that a target has gained, oldest first. If GitHub has listed them all,
+// the base's history is not needed.
+func (c *Checker) ownSteps(ctx context.Context, l source.Landing, b Branch) (source.Steps, error) {
+	if !b.Gain.Complete {
+		d, err := c.Source.Diverge(ctx, l, b.Repo, b.Target.Tip)
+		return d.Target, err
+	}
+	if err := c.Git.Fetch(ctx, b.Repo, len(b.Gain.Commits)+1, b.Target.Tip); err != nil {
+		return nil, err
+	}
+	var steps source.Steps
+	for _, listed := range b.Gain.Commits {
+		commit, _ := c.Git.Commit(listed.Hash)
+		if step, ok := source.StepOf(c.Git, b.Repo, commit); ok {
+			steps = append(steps, step)
+		}
+	}
+	return steps, nil
+}
+
+// samePatch returns the target's commits that repeat a change, whole or commit by commit.
+func (h *History) samePatch(ctx context.Context, ch change) (map[git.Hash]bool, error) {
 	copies := map[git.Hash]bool{}
-	for _, changes := range [][]git.Change{{l.Change()}, l.Steps.Changes()} {
+	for _, changes := range [][]git.Change{{ch.landing.Change()}, ch.landing.Steps.Changes()} {
 		var found []git.Hash
 		for _, change := range changes {
 			if change.Old == change.New {
 				continue
 			}
-			copied, err := h.lastCopy(ctx, change)
+			copied, err := h.lastCopy(ctx, change, ch.refs)
 			if err != nil {
 				return nil, err
 			}
@@ -71,9 +122,10 @@ func (h *History) samePatch(ctx context.Context, l source.Landing) (map[git.Hash
 	return copies, nil
 }
 
-// lastCopy returns the target's last commit with the patch of change, or "" if there is none or it was undone.
-func (h *History) lastCopy(ctx context.Context, change git.Change) (git.Hash, error) {
-	edits, err := h.git.Edits(ctx, change)
+// lastCopy returns the target's last commit with the patch of change. It returns "" if there is none,
+// or if the opposite patch has followed it, whatever the message of that one says.
+func (h *History) lastCopy(ctx context.Context, change git.Change, refs []forge.Ref) (git.Hash, error) {
+	edits, err := h.checker.Git.Edits(ctx, change)
 	if err != nil {
 		return "", err
 	}
@@ -81,18 +133,24 @@ func (h *History) lastCopy(ctx context.Context, change git.Change) (git.Hash, er
 	if len(lookalikes) == 0 {
 		return "", nil
 	}
-	undo := git.Change{Repo: change.Repo, Old: change.New, New: change.Old}
-	ids, err := h.git.PatchIDs(ctx, append(lookalikes.Changes(), change, undo)...)
+	changes := []git.Change{change, {Repo: change.Repo, Old: change.New, New: change.Old}}
+	for _, at := range lookalikes {
+		changes = append(changes, h.steps[at].Change)
+	}
+	ids, err := h.checker.Git.PatchIDs(ctx, changes...)
 	if err != nil {
 		return "", err
 	}
-	same, opposite := ids[len(lookalikes)], ids[len(lookalikes)+1]
-	for i, lookalike := range slices.Backward(lookalikes) {
-		switch ids[i] {
-		case same:
-			return lookalike.Commit.Hash, nil
-		case opposite:
+	same, opposite, ids := ids[0], ids[1], ids[2:]
+	for i, at := range slices.Backward(lookalikes) {
+		// A line can be changed back and forth, so another pull request may have had the same patch.
+		s := h.statements[at]
+		anothers := len(s.copies.pulls) > 0 && !shareRef(s.copies.pulls, refs)
+		switch {
+		case ids[i] == opposite:
 			return "", nil
+		case ids[i] == same && !anothers:
+			return s.Hash, nil
 		}
 	}
 	return "", nil

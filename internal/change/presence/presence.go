@@ -1,13 +1,20 @@
 // Package presence answers "does this target have this change?", for whoever needs to know: the
-// pipeline, the search for prerequisites, or a report. It also finds a change's backports and its reverts. It only reads.
+// pipeline, the search for prerequisites, or a report. It also finds a change's backports and its
+// reverts. It only reads.
+//
+// A wrong "yes" loses a fix without a word, so only a statement that something is a copy counts, never
+// a mere mention.
 package presence
 
 import (
 	"context"
 	"fmt"
+	"maps"
 	"slices"
+	"time"
 
-	"github.com/org/backport-action/internal/change/pick"
+	"golang.org/x/sync/errgroup"
+
 	"github.com/org/backport-action/internal/change/seal"
 	"github.com/org/backport-action/internal/change/source"
 	"github.com/org/backport-action/internal/forge"
@@ -17,13 +24,15 @@ import (
 // GitHub lists a target's commits and pull requests.
 type GitHub interface {
 	SinceMerge(ctx context.Context, repo git.Repo, tip git.Hash, merged forge.Pull) (forge.Gain, error)
+	Branches(ctx context.Context, repo git.Repo, prefix string) ([]forge.Branch, error)
+	Pull(ctx context.Context, repo git.Repo, number int) (forge.Pull, error)
 	PullsFrom(ctx context.Context, repo git.Repo, branch string) ([]forge.Pull, error)
 	PullCommits(ctx context.Context, pull forge.Pull) ([]git.Commit, error)
 }
 
 // Git fetches commits and compares their patches.
 type Git interface {
-	seal.Git
+	seal.Merger
 	Edits(ctx context.Context, changes ...git.Change) ([][]git.Edit, error)
 	PatchIDs(ctx context.Context, changes ...git.Change) ([]string, error)
 }
@@ -32,8 +41,10 @@ type Git interface {
 type Checker struct {
 	GitHub GitHub
 	Git    Git
+	Lists  *Lists
 	Source *source.Finder
-	Picker pick.Picker
+	// NumberInHead returns the original that a pull request's branch is named for, as ours would be, or 0.
+	NumberInHead func(forge.Pull) int
 }
 
 // A Query names an original and a target.
@@ -43,107 +54,186 @@ type Query struct {
 	Target   forge.Branch
 	Heads    []string // the names that the branch of our backport may have
 	Recorded int      // the backport that an earlier run recorded, or 0
+	// Siblings are the original's backports to other targets. A backport of one of them is its backport too.
+	Siblings []forge.Ref
+	// Overruled is a tip of the target. What its history says was overruled by a person, and is no evidence.
+	Overruled git.Hash
+}
+
+// lookBack bounds how long before its merge a change may have been copied. Beyond the newest 250
+// commits of a target, each hundred cost a call.
+const lookBack = 30 * 24 * time.Hour
+
+// since returns the time from which a copy or a backport is looked for.
+func (q Query) since() time.Time {
+	opened, merged := q.Original.CreatedAt, q.Original.MergedAt
+	if opened.IsZero() || opened.After(merged) {
+		return merged
+	}
+	return merged.Add(-min(merged.Sub(opened), lookBack))
 }
 
 // A Branch is what GitHub says of a target.
 type Branch struct {
 	Query
-	Backports []forge.Pull // of the original, in any state, newest first
-	Gain      forge.Gain   // not read if a backport is open
+	Pulls []forge.Pull // into it, whatever they are for; newest first
+	Gain  forge.Gain
 }
-
-// Open returns the open backport, if there is one.
-func (b Branch) Open() (forge.Pull, bool) { return forge.Newest(b.Backports, forge.IsOpen) }
 
 // Read runs no git, so it may be called concurrently.
 func (c *Checker) Read(ctx context.Context, q Query) (Branch, error) {
-	backports, err := c.Backports(ctx, q)
-	b := Branch{Query: q, Backports: backports}
-	if _, open := b.Open(); open || err != nil {
-		return b, err
-	}
-	b.Gain, err = c.GitHub.SinceMerge(ctx, q.Repo, q.Target.Tip, q.Original)
-	if err != nil {
-		return b, fmt.Errorf("cannot read the target's commits: %w", err)
-	}
-	return b, nil
+	b := Branch{Query: q}
+	var group errgroup.Group
+	group.Go(func() (err error) {
+		b.Pulls, err = c.pullsInto(ctx, q)
+		return err
+	})
+	group.Go(func() (err error) {
+		b.Gain, err = c.gain(ctx, q)
+		return err
+	})
+	return b, group.Wait()
 }
 
-// An Answer says what a target has of a change. The zero Answer says that it has nothing.
+func (c *Checker) gain(ctx context.Context, q Query) (forge.Gain, error) {
+	earliest := q.Original
+	earliest.MergedAt = q.since()
+	gain, err := c.GitHub.SinceMerge(ctx, q.Repo, q.Target.Tip, earliest)
+	if err != nil {
+		return forge.Gain{}, fmt.Errorf("cannot read the target's commits: %w", err)
+	}
+	return gain, nil
+}
+
+// An Answer says what a target has of a change. A Pull without a Number means that there is none.
 type Answer struct {
+	// Branch is what the answer is based on. Its tip may be newer than the one that was asked about.
+	Branch Branch
+	// Backports are the pull requests that count as the original's backports, newest first.
+	Backports []Backport
+	Open      forge.Pull
+	// Closed is the newest backport that ended without bringing the change.
+	Closed forge.Pull
+
 	// Revert is the commit that took the change off the target again. With it, the next three are unset.
 	Revert *git.Commit
-	// Merged is the backport that brought the change, if its Number is set.
+	// Merged is the backport that brought the change.
 	Merged forge.Pull
 	// Inherited means that the target has the merged commit itself.
 	Inherited bool
-	// Copy is a commit of the target that says it holds the change.
+	// Copy is the commit with which the target's copies of the change are complete.
 	Copy *git.Commit
-	// Closed is the newest backport that ended without bringing the change, if its Number is set.
-	Closed forge.Pull
 
-	unfilled []git.Hash // commits of the target that have our trailer and no change
+	// Pieces are the target's commits that hold the change, or a part of it.
+	Pieces []git.Commit
+	// Rest is what there is to pick: the landing, less the commits that the target has a copy of.
+	Rest source.Landing
+
+	change   change
 	merged   []forge.Pull
+	unfilled map[git.Hash]bool // commits of the target that have our trailer and no change
 }
 
-// Check answers from what Read found, without picking.
-func (c *Checker) Check(ctx context.Context, l source.Landing, b Branch) Answer {
-	var a Answer
-	for _, backport := range b.Backports {
-		unfilled := backport.Merged() && c.isUnfilled(ctx, l.Pull, backport)
-		if unfilled {
-			a.unfilled = append(a.unfilled, backport.MergeCommit, backport.Head.Tip)
+// Has reports whether the target has the whole change.
+func (a Answer) Has() bool { return a.Merged.Number != 0 || a.Inherited || a.Copy != nil }
+
+// Check answers from the messages and the pull requests that Read found, without a pick. It works
+// with a Landing that has only its Pull, though it then knows fewer copies.
+func (c *Checker) Check(ctx context.Context, l source.Landing, b Branch) (Answer, error) {
+	a := Answer{Branch: b, change: changeOf(l, c.Git), unfilled: map[git.Hash]bool{}}
+	backports, err := c.backportsAmong(ctx, a.change, b.Query, b.Pulls)
+	if err != nil {
+		return Answer{}, err
+	}
+	a.Backports = backports
+	if slices.ContainsFunc(backports, func(p Backport) bool { return p.Merged() && !b.holds(p.Pull) }) {
+		a.Branch, err = c.refresh(ctx, b)
+		if err != nil {
+			return Answer{}, err
 		}
-		if backport.Merged() && !unfilled {
-			a.merged = append(a.merged, backport)
-		} else if a.Closed.Number == 0 {
-			a.Closed = backport
+	}
+	for _, backport := range slices.Backward(backports) {
+		switch {
+		case backport.Open:
+			a.Open = backport.Pull
+		case !backport.Merged():
+			if backport.Direct {
+				a.Closed = backport.Pull
+			}
+		case c.isUnfilled(ctx, l.Pull, backport):
+			a.Closed, a.unfilled[backport.MergeCommit] = backport.Pull, true
+		case a.Branch.holds(backport.Pull):
+			a.merged = append(a.merged, backport.Pull)
 		}
 	}
-	t := a.trace(l, b, b.Gain.Commits)
-	if a.Revert = t.revert(); a.Revert != nil {
-		return a
+	return a.conclude(c.trace(a, a.Branch.Gain.Commits, nil)), nil
+}
+
+// holds reports whether the commit of a merged pull request is still on the branch.
+func (b Branch) holds(merged forge.Pull) bool {
+	return slices.ContainsFunc(b.Gain.Commits, func(c git.Commit) bool { return c.Hash == merged.MergeCommit })
+}
+
+// refresh reads the target anew if it has moved. A backport may have been merged since its tip was read,
+// and must not be taken for one that was dropped from the branch.
+func (c *Checker) refresh(ctx context.Context, b Branch) (Branch, error) {
+	branches, err := c.GitHub.Branches(ctx, b.Repo, b.Target.Name)
+	at := slices.IndexFunc(branches, func(found forge.Branch) bool { return found.Name == b.Target.Name })
+	if at < 0 || branches[at] == b.Target {
+		return b, err
 	}
-	if len(a.merged) > 0 {
-		a.Merged = a.merged[0]
-	}
-	a.Inherited, a.Copy = b.Gain.HasMerge, t.holder()
-	return a
+	b.Target = branches[at]
+	b.Gain, err = c.gain(ctx, b.Query)
+	return b, err
 }
 
 // isUnfilled reports whether a backport holds only its empty commit. One whose head is gone counts as filled.
-func (c *Checker) isUnfilled(ctx context.Context, original, backport forge.Pull) bool {
-	kind, _ := seal.ReadHead(ctx, c.Git, original, backport)
-	return kind == seal.Empty
+func (c *Checker) isUnfilled(ctx context.Context, original forge.Pull, backport Backport) bool {
+	if !backport.Placeholder {
+		return false
+	}
+	state, _ := seal.Inspector{GitHub: c.GitHub, Git: c.Git}.Inspect(ctx, original, backport.Pull)
+	return state.Kind == seal.Empty && state.Untouched
 }
 
-// trace follows the change through a target's commits. A merged backport counts as a copy even if
-// its squash lost the trailers.
-func (a Answer) trace(l source.Landing, b Branch, commits []git.Commit) *trace {
-	t := newTrace(l.Pull, l.Steps.Commits(), b.Repo)
+// trace follows the change through a target's commits. A merged backport counts as a copy even if its
+// squash lost the trailers, and so do the commits in samePatch.
+func (c *Checker) trace(a Answer, commits []git.Commit, samePatch map[git.Hash]bool) *trace {
+	b := a.Branch
+	t := newTrace(a.change)
 	t.inherited = b.Gain.HasMerge
+	known, squashesOurs := map[git.Hash]bool{}, map[git.Hash]bool{}
+	maps.Copy(known, samePatch)
 	for _, backport := range a.merged {
-		t.alias(backport)
+		t.carriedBy(backport)
+		known[backport.MergeCommit] = true
 	}
-	return t.follow(a.withoutUnfilled(commits), func(commit git.Commit) bool {
-		return slices.ContainsFunc(a.merged, func(p forge.Pull) bool { return p.MergeCommit == commit.Hash })
-	})
+	for _, pull := range b.Pulls {
+		if pull.Merged() && !pull.Fork && c.NumberInHead(pull) != 0 {
+			squashesOurs[pull.MergeCommit] = true
+		}
+	}
+	overruled := slices.IndexFunc(commits, func(commit git.Commit) bool { return commit.Hash == b.Overruled })
+	var statements []statement
+	for _, commit := range commits[overruled+1:] {
+		if !a.unfilled[commit.Hash] {
+			statements = append(statements, read(commit, b.Repo, squashesOurs[commit.Hash]))
+		}
+	}
+	return t.follow(statements, known)
 }
 
-func (a Answer) withoutUnfilled(commits []git.Commit) []git.Commit {
-	return slices.DeleteFunc(slices.Clone(commits), func(c git.Commit) bool { return slices.Contains(a.unfilled, c.Hash) })
-}
-
-// BaseRevert returns the commit that reverted a change on its own base, which is at tip, or nil.
-func (c *Checker) BaseRevert(ctx context.Context, l source.Landing, tip git.Hash) (*git.Commit, error) {
-	if tip == l.Pull.MergeCommit {
-		return nil, nil
+func (a Answer) conclude(t *trace) Answer {
+	a.Revert, a.Copy, a.Rest, a.Pieces = t.revert(), t.holder(), t.rest(), nil
+	a.Inherited = a.Revert == nil && a.Branch.Gain.HasMerge
+	for _, piece := range t.pieces {
+		a.Pieces = append(a.Pieces, piece.Commit)
 	}
-	gain, err := c.GitHub.SinceMerge(ctx, l.Pull.Repo, tip, l.Pull)
-	if err != nil {
-		return nil, err
+	for _, backport := range a.merged { // oldest first, so the newest stays
+		counted := slices.ContainsFunc(a.Pieces, func(c git.Commit) bool { return c.Hash == backport.MergeCommit })
+		if counted && a.Copy != nil {
+			a.Merged = backport
+		}
 	}
-	t := newTrace(l.Pull, l.Steps.Commits(), l.Pull.Repo)
-	t.inherited = true
-	return t.follow(gain.Commits, nil).revert(), nil
+	return a
 }

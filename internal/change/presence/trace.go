@@ -1,81 +1,209 @@
 package presence
 
 import (
-	"regexp"
 	"slices"
-	"strings"
 
+	"github.com/org/backport-action/internal/change/source"
 	"github.com/org/backport-action/internal/forge"
 	"github.com/org/backport-action/internal/git"
 )
 
-// A trace follows one pull request's change through a branch's commit messages: copies bring it,
-// reverts take it away, and a revert of a revert brings it back.
+// A trace follows one change through a branch's commits, oldest first: copies bring it, reverts take it
+// away, and a revert of a revert brings it back.
 type trace struct {
-	pull    forge.Pull
-	repo    git.Repo     // where the branch is
-	landed  []git.Commit // what the pull request landed, as far as is known
-	copies  []git.Commit // commits that hold the change or a part of it, the landed ones too
-	numbers []forge.Ref  // pull requests that hold it, the original first
-	picked  map[git.Hash]bool
+	change change
 	// inherited means that the branch has the merged commit itself, before those that are followed.
 	inherited bool
 
-	held    *git.Commit  // the commit by which the branch got all of the change, if it did
-	reverts []git.Commit // those that still stand
+	// A revert of any of these commits or pull requests takes the change away.
+	carriers    []git.Commit
+	carrierRefs []forge.Ref
+
+	copied  map[git.Hash]bool // the parts that have a copy
+	pieces  []statement       // the commits that hold a part, or all
+	held    *git.Commit       // the commit by which the branch got all of the change, if it did
+	reverts []statement       // those that were not undone
 }
 
-var (
-	originalTrailer = regexp.MustCompile(`(?mi)^[ \t]*Backport-of:[ \t]*(` + forge.RefPattern + `)[ \t\r]*$`)
-	pickedLine      = regexp.MustCompile(`(?m)^[ \t]*\(cherry[ -]picked from commit ([0-9a-f]{7,64})\)`)
-	revertedCommit  = regexp.MustCompile(`(?i)This reverts commit ([0-9a-f]{7,64})`)
-	revertedPull    = regexp.MustCompile(`(?mi)^[ \t]*(?:This )?Reverts:? ` + forge.RefPattern)
-	revertSubject   = regexp.MustCompile(`^(?:\[[^\]]*\] )*((?i:Revert|Reapply)):? "(.*)"$`)
-	looseRevert     = regexp.MustCompile(`^(?:\[[^\]]*\] )*(?i:revert)(?:\([^)]*\))?!?:? [^"]`)
-)
-
-func newTrace(pull forge.Pull, landed []git.Commit, repo git.Repo) *trace {
-	t := &trace{pull: pull, repo: repo, landed: landed, picked: map[git.Hash]bool{}}
-	t.copies = append(t.copies, landed...)
-	t.copies = append(t.copies, git.Commit{Hash: pull.Head.Tip})
-	t.alias(pull)
+func newTrace(c change) *trace {
+	pull := c.landing.Pull
+	t := &trace{change: c, copied: map[git.Hash]bool{}, carrierRefs: slices.Clone(c.refs)}
+	t.carriers = append(c.landing.Steps.Commits(), git.Commit{Hash: pull.Head.Tip})
+	t.carriedBy(pull)
 	return t
 }
 
-// alias makes a revert of that merged pull request count.
-func (t *trace) alias(pull forge.Pull) {
-	t.copies = append(t.copies, git.Commit{Hash: pull.MergeCommit, Message: pull.Title})
-	t.numbers = append(t.numbers, forge.RefTo(pull.Repo, pull.Number))
+// carriedBy makes a revert of that merged pull request count.
+func (t *trace) carriedBy(pull forge.Pull) {
+	t.carriers = append(t.carriers, git.Commit{Hash: pull.MergeCommit, Message: pull.Title})
+	t.carrierRefs = append(t.carrierRefs, forge.RefTo(pull.Repo, pull.Number))
 }
 
-// follow takes commits oldest first. A commit for which isCopy holds counts as a whole copy,
-// whatever its message says; isCopy may be nil.
-func (t *trace) follow(commits []git.Commit, isCopy func(git.Commit) bool) *trace {
-	for _, commit := range commits {
-		standing := slices.DeleteFunc(slices.Clone(t.reverts), func(revert git.Commit) bool { return t.undoesRevert(commit, revert) })
+// follow takes the commits that are known to be whole copies, whatever their messages say.
+func (t *trace) follow(commits []statement, known map[git.Hash]bool) *trace {
+	for _, s := range commits {
 		switch {
-		case len(standing) < len(t.reverts):
-			t.copies, t.held, t.reverts = append(t.copies, commit), &commit, standing
-		case t.undoes(commit, t.copies, t.numbers) || t.revertsByNumber(commit):
-			t.reverts = append(t.reverts, commit)
-			clear(t.picked)
-		case t.copiesWhole(commit) || isCopy != nil && isCopy(commit):
-			t.copies, t.held, t.reverts = append(t.copies, commit), &commit, nil
-			// A squashed backport ends its subject with its own number, which its revert will name.
-			if number := forge.SquashNumber(commit.Subject()); number != 0 {
-				t.numbers = append(t.numbers, forge.RefTo(t.repo, number))
-			}
+		case t.followRevert(s):
+		case s.partials > t.change.partials:
+		case known[s.Hash]:
+			t.hold(s)
+		case s.reverts.any() && !t.change.isRevert && s.targets == 0:
+		default:
+			t.followCopy(s)
 		}
 	}
 	return t
 }
 
-// revert returns the commit that took the change off the branch, or nil if none stands.
+func (t *trace) followCopy(s statement) {
+	c := t.change
+	if namesHash(s.copies.hashes, c.merged.Hash) {
+		t.hold(s)
+		return
+	}
+	// A commit that names some of the original's commits counts for those only.
+	named := t.markParts(s, func(p part) bool { return p.is(s) })
+	if t.markSquashes(s) || named {
+		return
+	}
+	switch {
+	case shareRef(s.copies.pulls, c.refs):
+		t.hold(s)
+	case len(s.copies.pulls) > 0: // it is another's backport, however alike they look
+	case t.markFirstLike(s):
+	case sameAuthorship(s.Commit, c.merged):
+		t.hold(s)
+	case s.words != "" && slices.Contains(c.subjects, s.words) && t.numbersOriginal(s):
+		t.hold(s)
+	}
+}
+
+// numbersOriginal compares bare numbers too: in another repository, a picked subject keeps its "(#1)".
+func (t *trace) numbersOriginal(s statement) bool {
+	return slices.ContainsFunc(s.numbers, func(ref forge.Ref) bool { return ref.Number == t.change.refs[0].Number })
+}
+
+// markParts notes a copy of each part that matches, and reports whether any did.
+func (t *trace) markParts(s statement, matches func(part) bool) bool {
+	found := false
+	for _, v := range t.change.versions {
+		for _, p := range v.parts {
+			if matches(p) {
+				t.copied[p.Hash], found = true, true
+			}
+		}
+	}
+	if found {
+		t.addPiece(s)
+	}
+	return found
+}
+
+// markSquashes is markParts for a part that squashes several commits, which may be copied one by one.
+func (t *trace) markSquashes(s statement) bool {
+	found := false
+	for _, p := range t.change.versions[0].parts {
+		if !slices.ContainsFunc(p.squashes, s.isOrCopies) {
+			continue
+		}
+		pieces := append(slices.Clone(t.pieces), s)
+		lacking := func(hash string) bool {
+			return !slices.ContainsFunc(pieces, func(piece statement) bool { return piece.isOrCopies(hash) })
+		}
+		t.copied[p.Hash], found = !slices.ContainsFunc(p.squashes, lacking), true
+	}
+	if found {
+		t.addPiece(s)
+	}
+	return found
+}
+
+// markFirstLike notes a copy of one part with the commit's author, date and subject. Several may have the same.
+func (t *trace) markFirstLike(s statement) bool {
+	for _, v := range slices.Backward(t.change.versions) {
+		like := slices.DeleteFunc(slices.Clone(v.parts), func(p part) bool { return !sameAuthorship(s.Commit, p.Commit) })
+		if len(like) == 0 {
+			continue
+		}
+		first := like[max(0, slices.IndexFunc(like, func(p part) bool { return !t.copied[p.Hash] }))]
+		return t.markParts(s, func(p part) bool { return p.Hash == first.Hash })
+	}
+	return false
+}
+
+func (t *trace) addPiece(s statement) {
+	for _, v := range t.change.versions {
+		if len(v.parts) > 0 && !slices.ContainsFunc(v.parts, func(p part) bool { return !t.copied[p.Hash] }) {
+			t.hold(s)
+			return
+		}
+	}
+	t.pieces, t.carriers = append(t.pieces, s), append(t.carriers, s.Commit)
+}
+
+func (t *trace) hold(s statement) {
+	t.pieces, t.carriers, t.held, t.reverts = append(t.pieces, s), append(t.carriers, s.Commit), &s.Commit, nil
+	// A squashed backport ends its subject with its own number, which its revert will name.
+	if number := forge.SquashNumber(s.Subject()); number != 0 {
+		t.carrierRefs = append(t.carrierRefs, forge.RefTo(s.repo, number))
+	}
+}
+
+// followRevert reports whether the commit reverts the change, or one of its reverts.
+func (t *trace) followRevert(s statement) bool {
+	if !s.reverts.any() {
+		return false
+	}
+	left := slices.DeleteFunc(slices.Clone(t.reverts), func(revert statement) bool { return t.undoesRevert(s, revert) })
+	switch {
+	case len(left) < len(t.reverts):
+		t.pieces, t.carriers, t.reverts = append(t.pieces, s), append(t.carriers, s.Commit), left
+		// What it brings back is the whole change, unless the branch only ever had a part.
+		if t.held != nil || len(t.pieces) == 1 {
+			t.held = &s.Commit
+		}
+	case t.undoes(s, t.carriers, t.carrierRefs) || !t.change.looseRevert && shareRef(s.reverts.loosePulls, t.carrierRefs):
+		t.reverts = append(t.reverts, s)
+		clear(t.copied)
+	default:
+		return false
+	}
+	return true
+}
+
+func (t *trace) undoesRevert(s, revert statement) bool {
+	var refs []forge.Ref
+	if number := forge.SquashNumber(revert.Subject()); number != 0 {
+		refs = append(refs, forge.RefTo(s.repo, number))
+	}
+	// A revert that came by a merge commit is undone by that merge's hash, so the subject must do.
+	quoted := s.reverts.quoted
+	return quoted != "" && bareSubject(quoted) == bareSubject(revert.Subject()) || t.undoes(s, []git.Commit{revert.Commit}, refs)
+}
+
+// undoes reports whether s says that it reverts one of the commits or pull requests.
+func (t *trace) undoes(s statement, commits []git.Commit, refs []forge.Ref) bool {
+	r := s.reverts
+	// If one of the pull request's own commits reverts another, its copies say so too.
+	hashes := slices.DeleteFunc(slices.Clone(r.hashes), func(hash string) bool { return slices.Contains(t.change.undoes, hash) })
+	if slices.ContainsFunc(commits, func(c git.Commit) bool { return namesHash(hashes, c.Hash) }) || shareRef(r.pulls, refs) {
+		return true
+	}
+	if r.quoted == "" || r.quotedPulls != nil {
+		return shareRef(r.quotedPulls, refs)
+	}
+	// Subjects repeat, as when a fix is landed again. One alone counts only if the message names
+	// nothing more exact, and the branch had the change to lose.
+	sameSubject := func(c git.Commit) bool { return c.Message != "" && bareSubject(c.Subject()) == r.quoted }
+	return r.hashes == nil && r.pulls == nil && (t.inherited || len(t.pieces) > 0) && slices.ContainsFunc(commits, sameSubject)
+}
+
+// revert returns the commit that took the change off the branch, or nil.
 func (t *trace) revert() *git.Commit {
 	if len(t.reverts) == 0 {
 		return nil
 	}
-	return &t.reverts[0]
+	return &t.reverts[0].Commit
 }
 
 // holder returns the commit by which the branch has the change, or nil.
@@ -86,97 +214,15 @@ func (t *trace) holder() *git.Commit {
 	return t.held
 }
 
-// copiesWhole reports whether, with this commit, the branch has been given the whole change.
-func (t *trace) copiesWhole(commit git.Commit) bool {
-	if t.namedBy(commit) {
-		return true
-	}
-	completes := false
-	for _, m := range pickedLine.FindAllStringSubmatch(commit.Message, -1) {
-		i := slices.IndexFunc(t.landed, func(c git.Commit) bool { return strings.HasPrefix(string(c.Hash), m[1]) })
-		if i < 0 {
-			completes = completes || strings.HasPrefix(string(t.pull.MergeCommit), m[1]) ||
-				t.pull.Commits == 1 && strings.HasPrefix(string(t.pull.Head.Tip), m[1])
-			continue
-		}
-		t.copies, t.picked[t.landed[i].Hash] = append(t.copies, commit), true
-		completes = completes || len(t.picked) == len(t.landed)
-	}
-	return completes
-}
-
-// namedBy reports whether the commit has our trailer for the pull request.
-func (t *trace) namedBy(commit git.Commit) bool {
-	return t.names(t.numbers[:1], originalTrailer.FindAllString(commit.Message, -1)...)
-}
-
-func (t *trace) undoesRevert(commit, revert git.Commit) bool {
-	var numbers []forge.Ref
-	if number := forge.SquashNumber(revert.Subject()); number != 0 {
-		numbers = append(numbers, forge.RefTo(t.repo, number))
-	}
-	// A revert that came by a merge commit is undone by that merge's hash, so the subject must do.
-	quoted := revertedSubject(commit)
-	return quoted != "" && bareSubject(quoted) == bareSubject(revert.Subject()) || t.undoes(commit, []git.Commit{revert}, numbers)
-}
-
-// revertedSubject returns the subject that a revert quotes, or "". Git words the revert of a revert as "Reapply".
-func revertedSubject(commit git.Commit) string {
-	m := revertSubject.FindStringSubmatch(bareSubject(commit.Subject()))
-	switch {
-	case m == nil:
-		return ""
-	case strings.EqualFold(m[1], "Reapply"):
-		return `Revert "` + m[2] + `"`
-	}
-	return m[2]
-}
-
-// revertsByNumber takes a subject such as "revert: Fix it (#1) (#2)", unless the pull request is worded
-// that way itself: then so are its copies.
-func (t *trace) revertsByNumber(commit git.Commit) bool {
-	wordedSo := func(c git.Commit) bool { return looseRevert.MatchString(c.Subject()) }
-	return wordedSo(commit) && !slices.ContainsFunc(t.copies, wordedSo) && t.names(t.numbers, commit.Subject())
-}
-
-// revertsItself reports whether one of the pull request's own commits reverts that hash. Its copies say so too.
-func (t *trace) revertsItself(hash string) bool {
-	return slices.ContainsFunc(t.landed, func(c git.Commit) bool { return strings.Contains(c.Message, "This reverts commit "+hash) })
-}
-
-// undoes reports whether commit says that it reverts one of the commits or pull requests.
-func (t *trace) undoes(commit git.Commit, commits []git.Commit, numbers []forge.Ref) bool {
-	hashes := revertedCommit.FindAllStringSubmatch(commit.Message, -1)
-	for _, m := range hashes {
-		hash := strings.ToLower(m[1])
-		if slices.ContainsFunc(commits, func(c git.Commit) bool { return strings.HasPrefix(string(c.Hash), hash) }) && !t.revertsItself(hash) {
-			return true
+// rest returns the landing without the commits that have a copy.
+func (t *trace) rest() source.Landing {
+	l := t.change.landing
+	for _, v := range t.change.versions {
+		left := slices.DeleteFunc(slices.Clone(v.steps), func(s source.Step) bool { return t.copied[s.Commit.Hash] })
+		if len(left) > 0 && len(left) < len(v.steps) {
+			l.Steps = left
+			break
 		}
 	}
-	pulls := revertedPull.FindAllString(commit.Message, -1)
-	if t.names(numbers, pulls...) {
-		return true
-	}
-	quoted := revertedSubject(commit)
-	if quoted == "" {
-		return false
-	}
-	if _, named := forge.SplitSubject(quoted); named != "" {
-		return t.names(numbers, named)
-	}
-	// Subjects repeat, as when a fix is landed again. One alone counts only if the message names
-	// nothing more exact, and the branch had the change to lose.
-	return hashes == nil && pulls == nil && (t.inherited || t.held != nil || len(t.picked) > 0) &&
-		slices.ContainsFunc(commits, func(c git.Commit) bool { return c.Message != "" && bareSubject(c.Subject()) == quoted })
-}
-
-// names reports whether one of the texts refers to one of the pull requests.
-func (t *trace) names(pulls []forge.Ref, texts ...string) bool {
-	refs := forge.Refs(strings.Join(texts, "\n"), t.repo)
-	return slices.ContainsFunc(refs, func(ref forge.Ref) bool { return slices.Contains(pulls, ref) })
-}
-
-func bareSubject(subject string) string {
-	words, _ := forge.SplitSubject(subject)
-	return words
+	return l
 }

@@ -4,7 +4,9 @@ package resolve
 
 import (
 	"context"
+	"crypto/sha256"
 	"errors"
+	"fmt"
 	"time"
 
 	"github.com/org/backport-action/internal/change/pick"
@@ -39,12 +41,14 @@ const (
 // A Request is a pick that conflicts.
 type Request struct {
 	Landing source.Landing
-	Tip     git.Hash // of the target
+	Target  presence.Branch
 	Onto    git.Tree // its tree
 	// Others lists the original's other targets, the likeliest to serve first.
 	Others        func() ([]presence.Query, error)
 	Prerequisites Policy
 	Deadline      time.Time // of the search for prerequisites
+	// Known is an earlier search's finding that still holds, or nil.
+	Known *prereq.Finding
 	// Draft asks for a series with conflict markers if nothing resolves the conflict.
 	Draft bool
 }
@@ -81,6 +85,12 @@ func Plain(s pick.Series) Result {
 		return Result{Kind: seal.UnionMerged, Series: s}
 	}
 	return Result{Kind: seal.Clean, Series: s}
+}
+
+// Fingerprint sums up the settings that decide what becomes of a conflict, so that a later run can
+// tell that they have changed.
+func Fingerprint(rules git.Rules, switches ...bool) string {
+	return fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%q %v", git.RuleLines(rules), switches)))[:8]
 }
 
 // A way tries to resolve a conflict. It returns what the earlier ways found, with its own findings added.
@@ -129,9 +139,13 @@ func (r Resolver) search(ctx context.Context, request Request, result Result) Re
 	if request.Prerequisites == Ignore {
 		return result
 	}
+	if request.Known != nil {
+		result.Finding = *request.Known
+		return result
+	}
 	ctx, cancel := context.WithDeadline(ctx, request.Deadline)
 	defer cancel()
-	found, err := r.Prerequisites.Find(ctx, request.Landing, request.Tip, request.Onto)
+	found, err := r.Prerequisites.Find(ctx, request.Landing, request.Target, request.Onto)
 	switch {
 	case err == nil:
 	case errors.Is(ctx.Err(), context.DeadlineExceeded):

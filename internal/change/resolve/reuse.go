@@ -2,6 +2,7 @@ package resolve
 
 import (
 	"context"
+	"slices"
 
 	"github.com/org/backport-action/internal/change/pick"
 	"github.com/org/backport-action/internal/change/presence"
@@ -67,12 +68,12 @@ func (r *Reuser) try(ctx context.Context, other presence.Query, l source.Landing
 // mergedBackport returns what the merged backport to a target landed. It returns the zero Landing if
 // there is none, if it was reverted or merged unresolved, or if it carried other changes along.
 func (r *Reuser) mergedBackport(ctx context.Context, q presence.Query, l source.Landing) (source.Landing, error) {
-	backports, err := r.Presence.Backports(ctx, q)
-	listed, ok := forge.Newest(backports, forge.Pull.Merged)
-	if !ok {
+	backports, err := r.Presence.Backports(ctx, l, q)
+	at := slices.IndexFunc(backports, presence.Backport.Merged)
+	if at < 0 {
 		return source.Landing{}, err
 	}
-	merged, err := r.GitHub.Pull(ctx, q.Repo, listed.Number)
+	merged, err := r.GitHub.Pull(ctx, q.Repo, backports[at].Number)
 	if err != nil {
 		return source.Landing{}, err
 	}
@@ -97,5 +98,9 @@ func (r *Reuser) isReverted(ctx context.Context, q presence.Query, l source.Land
 	}
 	q.Target.Tip = tip
 	branch, err := r.Presence.Read(ctx, q)
-	return err == nil && r.Presence.Check(ctx, l, branch).Revert != nil, err
+	if err != nil {
+		return false, err
+	}
+	answer, err := r.Presence.Check(ctx, l, branch)
+	return answer.Revert != nil, err
 }

@@ -34,14 +34,14 @@ func (f *Finder) Diverge(ctx context.Context, l Landing, repo git.Repo, tip git.
 
 	var d Divergence
 	for commit := l.Before; !target.Has(commit.Hash); commit, _ = f.Git.Commit(commit.Parents[0]) {
-		step, ok := stepOf(f.Git, l.Pull.Repo, commit)
+		step, ok := StepOf(f.Git, l.Pull.Repo, commit)
 		if !ok {
 			break
 		}
 		d.Base = append(d.Base, step)
 	}
 	for _, commit := range target.Commits {
-		if step, ok := stepOf(f.Git, repo, commit); ok && !base.Has(commit.Hash) {
+		if step, ok := StepOf(f.Git, repo, commit); ok && !base.Has(commit.Hash) {
 			d.Target = append(d.Target, step)
 		}
 	}

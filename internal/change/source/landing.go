@@ -63,8 +63,8 @@ func LandingOf(graph git.Graph, pull forge.Pull, commits []git.Commit) Landing {
 	return l
 }
 
-// stepOf takes a commit against its first parent, and reports whether that was fetched.
-func stepOf(graph git.Graph, repo git.Repo, commit git.Commit) (Step, bool) {
+// StepOf takes a commit against its first parent, and reports whether that was fetched.
+func StepOf(graph git.Graph, repo git.Repo, commit git.Commit) (Step, bool) {
 	if len(commit.Parents) == 0 {
 		return Step{}, false
 	}

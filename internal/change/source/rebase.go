@@ -33,7 +33,7 @@ func (f *Finder) landedNothing(ctx context.Context, pull forge.Pull, merged git.
 	if own == nil && err == nil && owner == ownerUnknown && merged.Hash == pull.Base.Tip {
 		return false, unclearLanding(pull)
 	}
-	tip, hasParent := stepOf(f.Git, pull.Repo, merged)
+	tip, hasParent := StepOf(f.Git, pull.Repo, merged)
 	if own == nil || !hasParent || countCopies([]git.Commit{merged}, own) > 0 {
 		return false, err
 	}

@@ -56,24 +56,6 @@ func (i Inspector) OwnTip(ctx context.Context, b Branch) (git.Commit, error) {
 		markdown.Code(b.Name), b.Original.Repo.Reference(b.Original.Number, b.Repo)))}
 }
 
-// ownCommits returns the commits of a branch that the action made, oldest first. It fetches the one
-// below them too, without which they could not be pushed back.
-func (i Inspector) ownCommits(ctx context.Context, b Branch, tip git.Commit) ([]git.Commit, error) {
-	var commits []git.Commit
-	for commit, depth := tip, ownDepth; b.kindOf(commit) != seal.None && len(commit.Parents) == 1; {
-		commits = append(commits, commit)
-		if len(commits) == depth {
-			depth *= 4
-			if err := i.Git.Fetch(ctx, b.Repo, depth, tip.Hash); err != nil {
-				return nil, b.cannotLook(err)
-			}
-		}
-		commit, _ = i.Git.Commit(commit.Parents[0])
-	}
-	slices.Reverse(commits)
-	return commits, nil
-}
-
 // checkUnshared fails if the branch is the head of a backport whose base a person has changed. That
 // one would get this target's commits.
 func (i Inspector) checkUnshared(ctx context.Context, b Branch) error {

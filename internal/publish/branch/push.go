@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/org/backport-action/internal/change/seal"
 	"github.com/org/backport-action/internal/fault"
 	"github.com/org/backport-action/internal/forge"
 	"github.com/org/backport-action/internal/git"
@@ -70,9 +71,9 @@ func (p Pusher) takeOver(ctx context.Context, push Push, pushErr error) Pushed {
 		if err != nil {
 			return Pushed{Err: err}
 		}
-		theirs, err := p.Inspector.ownCommits(ctx, b, found)
+		theirs, err := seal.Commits(ctx, p.Inspector.Git, b.Repo, b.Original, b.Name, found)
 		if err != nil {
-			return Pushed{Err: err}
+			return Pushed{Err: b.cannotLook(err)}
 		}
 		sameKind := b.kindOf(found) == built.Kind
 		if sameKind && sameWork(theirs, built.Commits) {

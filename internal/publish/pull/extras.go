@@ -21,7 +21,7 @@ type Extras struct {
 	Pull     forge.Pull
 	// Steps names the extras to set. Nil means all.
 	Steps []string
-	// A backport that this run opened has its Commits here. One that was found has its Events.
+	// Commits are set if this run made them, and Events if an earlier run opened the backport.
 	Commits []git.Commit
 	Events  []forge.Event
 

@@ -2,11 +2,15 @@ package pull
 
 import (
 	"fmt"
+	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/org/backport-action/internal/change/prereq"
+	"github.com/org/backport-action/internal/change/presence"
 	"github.com/org/backport-action/internal/change/resolve"
 	"github.com/org/backport-action/internal/change/seal"
+	"github.com/org/backport-action/internal/forge"
 	"github.com/org/backport-action/internal/git"
 	"github.com/org/backport-action/internal/markdown"
 )
@@ -14,37 +18,92 @@ import (
 // maxNotes is the room that a body keeps for the notes, in characters.
 const maxNotes = 16000
 
+// How each note starts. Open backports have these, and a later run finds its notes by them.
+const (
+	emptyNote    = "**This holds one empty commit.**"
+	conflictNote = "**This has conflicts. Resolve them before you merge.**"
+	reuseNote    = "**This reuses the resolution in "
+	rulesNote    = "**Conflicts were settled by `conflict_rules`.**"
+	revertNote   = "**The original was reverted"
+)
+
 // Notes tell the backport's reviewers how it differs from a clean pick. They go above the templated
 // text, where nothing in the original's description can hide them.
 func Notes(b Backport, work resolve.Result) string {
 	var notes []string
+	if b.Revert != nil {
+		notes = append(notes, fmt.Sprintf(revertNote+" on %s by %s.** Check that it is still wanted here.",
+			markdown.Code(b.Original.Base.Name), forge.DescribeCommit(*b.Revert, b.Original.Repo, b.Repo)))
+	}
 	switch {
 	case work.Kind == seal.Empty:
-		notes = append(notes, fmt.Sprintf("**This holds one empty commit.** Push the backport of %s to %s by hand.",
+		notes = append(notes, fmt.Sprintf(emptyNote+" Push the backport of %s to %s by hand.",
 			b.link(), markdown.Code(b.Head)))
 	case work.Kind == seal.Conflict:
 		var files []string
 		for _, file := range work.Series.Conflicts {
 			files = append(files, fmt.Sprintf("%s: %s", markdown.Code(file.Path), file.Kind))
 		}
-		notes = append(notes, "**This has conflicts. Resolve them before you merge.** Text files hold conflict markers. "+
+		notes = append(notes, conflictNote+" Text files hold conflict markers. "+
 			"Binary, deleted and renamed files and submodules do not, so compare those with "+b.link()+".", bullets(files))
 	case work.Reused != nil:
 		notes = append(notes, fmt.Sprintf(
-			"**This reuses the resolution in %s**, the merged backport to %s, because %s itself conflicts here.",
+			reuseNote+"%s**, the merged backport to %s, because %s itself conflicts here.",
 			work.Reused.Repo.Reference(work.Reused.Number, b.Repo), markdown.Code(work.Reused.Base.Name), b.link()))
 	case len(work.Included()) > 0:
-		notes = append(notes, fmt.Sprintf("**This also includes %s**, as prerequisites: without them, %s conflicts here.",
+		notes = append(notes, fmt.Sprintf(presence.IncludesNote+"%s**, as prerequisites: without them, %s conflicts here.",
 			ListPrerequisites(work.Included(), b.Original.Repo, b.Repo), b.link()))
 	}
 	if settled := work.Series.Settled; len(settled) > 0 {
-		notes = append(notes, "**Conflicts were settled by `conflict_rules`.** `union` keeps both sides, "+
+		notes = append(notes, rulesNote+" `union` keeps both sides, "+
 			"`target` the target's and `source` the pull request's.", bullets(DescribeSettled(settled)))
 	}
 	if len(notes) == 0 {
 		return ""
 	}
 	return markdown.Paragraphs(notes...) + "\n\n"
+}
+
+// HasConflictNotice reports whether a backport is labelled or described as holding conflicts.
+func HasConflictNotice(pull forge.Pull) bool {
+	return pull.HasLabel(forge.LabelConflict) || withoutNotes(pull.Body, conflictNote) != pull.Body
+}
+
+// WarnsInTitle reports whether a backport that could not be a draft still says that it has conflicts.
+func WarnsInTitle(pull forge.Pull) bool {
+	return strings.HasPrefix(pull.Title, titleWarnings[seal.Conflict])
+}
+
+// TellsOfRevert reports whether a backport was made in spite of that revert, and says so.
+func TellsOfRevert(pull forge.Pull, revert git.Hash) bool {
+	line, _, _ := strings.Cut(pull.Body, "\n")
+	return strings.HasPrefix(line, revertNote) && strings.Contains(line, revert.Short())
+}
+
+var (
+	allNotes = []string{revertNote, emptyNote, conflictNote, reuseNote, presence.IncludesNote, rulesNote}
+	// A note is one line, and two of them have a list of files below. A person's edit may bring CRLF.
+	noteLine = regexp.MustCompile(`^.*\s*`)
+	fileList = regexp.MustCompile("^(?:- (?:`|and \\d+ more).*\\n?)+\\s*")
+)
+
+// withoutNotes removes, from the notes at the top of a description, those that start in one of the ways.
+func withoutNotes(body string, starts ...string) string {
+	var kept strings.Builder
+	for {
+		at := slices.IndexFunc(allNotes, func(start string) bool { return strings.HasPrefix(body, start) })
+		if at < 0 {
+			return kept.String() + body
+		}
+		note := noteLine.FindString(body)
+		if allNotes[at] == conflictNote || allNotes[at] == rulesNote {
+			note += fileList.FindString(body[len(note):])
+		}
+		if !slices.Contains(starts, allNotes[at]) {
+			kept.WriteString(note)
+		}
+		body = body[len(note):]
+	}
 }
 
 // bullets fits two lists and their headings into maxNotes.

@@ -49,6 +49,8 @@ type Backport struct {
 	Target   string
 	Head     string
 	Kind     seal.Kind
+	// Revert is the commit that reverted the original on its base, or nil.
+	Revert *git.Commit
 }
 
 // Values returns what the fields of a template stand for.

@@ -22,7 +22,7 @@ func (p Publisher) requestReviews(ctx context.Context, e *Extras) error {
 
 	// With a person's token, that person is the backport's author and cannot be asked.
 	asked := append(slices.Clone(e.Pull.Requested), e.Pull.Author)
-	if e.Commits == nil && len(wanted) > 0 {
+	if (e.Commits == nil || e.Events != nil) && len(wanted) > 0 {
 		done, err := p.GitHub.Reviewers(ctx, e.Pull)
 		if err != nil {
 			return err

@@ -55,7 +55,7 @@ func (o Options) text(b Backport, number int) text {
 	}
 
 	bodyLimit := maxBody
-	if b.Kind != seal.Clean {
+	if b.Kind != seal.Clean || b.Revert != nil {
 		bodyLimit -= maxNotes
 	}
 	warning := titleWarnings[b.Kind]

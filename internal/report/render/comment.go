@@ -27,7 +27,7 @@ func mention(author forge.User, results []backport.Result) string {
 	}
 	var people []string
 	for _, r := range results {
-		if login := cmp.Or(r.Ask.By, author.Login); r.NeedsPerson() && login != "" && !slices.Contains(people, "@"+login) {
+		if login := cmp.Or(r.Ask.By, author.Login); Calls(r, results) && login != "" && !slices.Contains(people, "@"+login) {
 			people = append(people, "@"+login)
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"gotest.tools/v3/golden"
 
 	"github.com/org/backport-action/backport"
+	"github.com/org/backport-action/internal/change/followup"
 	"github.com/org/backport-action/internal/fault"
 	"github.com/org/backport-action/internal/forge"
 	"github.com/org/backport-action/internal/git"
@@ -103,6 +104,12 @@ func TestEachKindOfComment(t *testing.T) {
 			r.Target.Repo, r.Ask.By = git.Repo{Owner: "acme", Name: "gadget"}, "noor"
 			r.Conflict.Picks, r.Conflict.Range = append(r.Conflict.Picks, pushed.Commit), true
 		})},
+		"same-conflict":      {conflicted(release), conflicted("release/1.10"), conflicted("release/1.2")},
+		"same-prerequisite":  {conflicted(release, needing(retries)), conflicted("release/1.1", needing(retries))},
+		"resolved-elsewhere": {because(fault.ByHand, row("release/1.1", backport.StatusExists, 124, "")), conflicted(release)},
+		"no-longer-merges": {conflicted(release, func(r *backport.Result) {
+			r.Number, r.Reason = 124, "It no longer merges, and picking it again conflicts. A person must take over."
+		})},
 		"odd-text": {conflicted("a|b`$(c)'", inFiles(1, "@all\n```"), needing(backport.Prerequisite{Number: 1, Title: "</details> @all `x`"}))},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -114,6 +121,10 @@ func TestEachKindOfComment(t *testing.T) {
 func TestEachKindOfReply(t *testing.T) {
 	mistyped := row("relaese/1.0", backport.StatusFailed, 0, "There is no branch `relaese/1.0`. Did you mean `release/1.0`?")
 	golden.Assert(t, Mistakes("mia", results{mistyped, mistyped})+"\n", "reply-mistake.md")
+	golden.Assert(t, FollowUp("mia", []followup.Gap{
+		{Link: followup.Link{Original: 118}, Target: forge.Target{Branch: "release/1.1"}, Open: true},
+		{Link: followup.Link{Original: 120, Reverts: true}, Target: forge.Target{Branch: "release/1.0"}},
+	})+"\n", "notice-follow-up.md")
 	golden.Assert(t, Help("mia")+"\n", "reply-help.md")
 	golden.Assert(t, Refusal("mia")+"\n", "reply-refusal.md")
 }
@@ -121,7 +132,7 @@ func TestEachKindOfReply(t *testing.T) {
 func TestFiftyConflictsFitInOneCommentWithTheirCommands(t *testing.T) {
 	var rows results
 	for i := range 50 {
-		rows = append(rows, conflicted(fmt.Sprint("release/1.", i), inFiles(100, "some/long/path/to/a/package")))
+		rows = append(rows, conflicted(fmt.Sprint("release/1.", i), inFiles(100, fmt.Sprint("some/long/path/to/package", i))))
 	}
 
 	comment := links.Comment(author, rows, 60000)
@@ -133,7 +144,7 @@ func TestFiftyConflictsFitInOneCommentWithTheirCommands(t *testing.T) {
 func TestACommentKeepsToAnyLimitAndStaysWellFormed(t *testing.T) {
 	var rows results
 	for i := range 50 {
-		rows = append(rows, conflicted(fmt.Sprint(strings.Repeat("é", 100), i), inFiles(12, strings.Repeat("é", 400)), needing(retries, timeout)))
+		rows = append(rows, conflicted(fmt.Sprint(strings.Repeat("é", 100), i), inFiles(12, fmt.Sprint(i, strings.Repeat("é", 400))), needing(retries, timeout)))
 		rows[i].Reason = strings.Repeat("<é>", 1000)
 	}
 	for _, limit := range []int{1000, 10000, 41536, 65536} {

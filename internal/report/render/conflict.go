@@ -3,7 +3,6 @@ package render
 import (
 	"fmt"
 	"html"
-	"slices"
 	"strings"
 
 	"github.com/org/backport-action/backport"
@@ -16,61 +15,103 @@ const (
 	listedFiles       = 100
 )
 
-// conflicts returns a section for each result with a conflict. Many are folded to a line each.
+// conflicts returns a section for each different conflict. Many are folded to a line each.
 func (l Links) conflicts(results []backport.Result, withOriginal bool, mostFiles int) []string {
-	results = slices.DeleteFunc(slices.Clone(results), func(r backport.Result) bool { return r.Conflict == nil })
-	sections := make([]string, len(results))
-	for i, r := range results {
+	groups := groupsOf(results)
+	sections := make([]string, len(groups))
+	for i, g := range groups {
 		original := ""
 		if withOriginal {
-			original = fmt.Sprintf("#%d to ", r.Pull)
+			original = fmt.Sprintf("#%d to ", g[0].Pull)
 		}
-		body := l.explain(r, fileList(r.Conflict, mostFiles))
-		if len(results) > unfoldedConflicts {
-			target := html.EscapeString(markdown.Printable(r.Target.String()))
-			sections[i] = fold(fmt.Sprintf("%s<code>%s</code> %s", original, target, verdict(r)), body)
+		body := l.explain(g, results, fileList(g[0].Conflict, mostFiles))
+		if len(groups) > unfoldedConflicts {
+			code := func(name string) string { return "<code>" + html.EscapeString(markdown.Printable(name)) + "</code>" }
+			sections[i] = fold(fmt.Sprintf("%s%s %s", original, listTargets(g, code), verdict(g)), body)
 		} else {
-			sections[i] = markdown.Paragraphs(fmt.Sprintf("#### %s%s %s", original, markdown.Code(r.Target.String()), verdict(r)), body)
+			heading := fmt.Sprintf("#### %s%s %s", original, listTargets(g, markdown.Code), verdict(g))
+			sections[i] = markdown.Paragraphs(heading, body)
 		}
 	}
 	return sections
 }
 
-// verdict ends a heading that starts with the target.
-func verdict(r backport.Result) string {
-	if len(r.Prerequisites) > 0 {
-		return "needs " + numbers(r.Prerequisites) + " first"
+func listTargets(g group, code func(string) string) string {
+	names := g.targets()
+	for i, name := range names {
+		names[i] = code(name)
 	}
-	files := "1 file"
-	if total := len(r.Conflict.Files) + r.Conflict.Omitted; total != 1 {
-		files = fmt.Sprintf("%d files", total)
+	return andList(names)
+}
+
+// verdict ends a heading that starts with the targets.
+func verdict(g group) string {
+	r, s := g[0], "s"
+	if len(g) > 1 {
+		s = ""
+	}
+	if len(r.Prerequisites) > 0 {
+		return "need" + s + " " + numbers(r.Prerequisites) + " first"
+	}
+	var where string
+	switch total := len(r.Conflict.Files) + r.Conflict.Omitted; total {
+	case 0: // the draft is known, and its files are not
+	case 1:
+		where = " in 1 file"
+	default:
+		where = fmt.Sprintf(" in %d files", total)
 	}
 	if r.Preview() {
-		return "would conflict in " + files
+		return "would conflict" + where
 	}
-	return "conflicts in " + files
+	return "conflict" + s + where
 }
 
 // explain says why, and the one thing to do next. Any other way is folded.
-func (l Links) explain(r backport.Result, files string) string {
-	command := markdown.Code("/backport --with-prerequisites " + r.Target.String())
-	take := " to take both."
+func (l Links) explain(g group, results []backport.Result, files string) string {
+	r := g[0]
+	if r.Preview() {
+		return markdown.Paragraphs(files,
+			"There is nothing to do yet. If it still conflicts after the merge, this comment will say how to go on.")
+	}
+	if other, ok := resolvedElsewhere(r, results); ok {
+		next := fmt.Sprintf("There is nothing to do yet. Once %s is merged, the action tries its resolution here.",
+			l.link(other.Target.In(l.Repo), other.Number))
+		return markdown.Paragraphs(files, next, fold("Or resolve it now", l.resolving(r, "")))
+	}
+	var others string
+	if len(g) > 1 {
+		others = fmt.Sprintf("Once that backport is merged, the action tries its resolution on %s by itself.",
+			listTargets(g[1:], markdown.Code))
+	}
+	if len(r.Prerequisites) == 0 {
+		lead := "**Next:** resolve it by hand"
+		if len(g) > 1 {
+			lead += " for " + markdown.Code(r.Target.String())
+		}
+		return markdown.Paragraphs(files, l.guess(r.Conflict), l.resolving(r, lead+". "), others)
+	}
+	next := "**Next:** comment " + markdown.Code("/backport --with-prerequisites "+strings.Join(g.targets(), " "))
 	if len(r.Prerequisites) > 1 {
-		take = " to take them all."
+		next += " to take them all."
+	} else {
+		next += " to take both."
 	}
-	draft := l.link(r.Target.In(l.Repo), r.Number)
+	return markdown.Paragraphs(l.proof(r), next,
+		fold("Or resolve the conflict by hand", markdown.Paragraphs(files, l.resolving(r, ""), others)))
+}
+
+// resolving says how to resolve a conflict by hand, after lead.
+func (l Links) resolving(r backport.Result, lead string) string {
+	backport := l.link(r.Target.In(l.Repo), r.Number)
 	switch {
-	case r.Preview():
-		return markdown.Paragraphs(files, "There is nothing to do yet. If it still conflicts after the merge, this comment will say how to go on.")
-	case r.Number != 0 && len(r.Prerequisites) > 0:
-		return markdown.Paragraphs(l.proof(r), "**Next:** close the draft "+draft+", then comment "+command+take,
-			"Or resolve the conflicts in that draft:", files)
-	case r.Number != 0:
-		return markdown.Paragraphs(files, l.guess(r.Conflict), "**Next:** resolve the conflicts in "+draft+", and mark it ready for review.")
-	case len(r.Prerequisites) > 0:
-		return markdown.Paragraphs(l.proof(r), "**Next:** comment "+command+take, fold("Or resolve the conflict by hand", markdown.Paragraphs(files, l.byHand(r, "In"))))
+	case r.Number == 0:
+		return l.byHand(r, lead+"In")
+	case r.Conflict.Drafted:
+		return lead + "Push the resolution to " + backport + ", and mark it ready for review."
 	}
-	return markdown.Paragraphs(files, l.guess(r.Conflict), l.byHand(r, "**Next:** resolve it by hand. In"))
+	return fmt.Sprintf("%sMerge %s into the branch of %s, resolve the conflicts, and push.",
+		lead, markdown.Code(r.Target.Branch), backport)
 }
 
 func fileList(c *backport.Conflict, most int) string {

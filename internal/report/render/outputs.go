@@ -67,7 +67,8 @@ func conflictPaths(r backport.Result) []string {
 func Created(results []backport.Result) string {
 	var numbers []string
 	for _, r := range results {
-		if r.Number != 0 && (r.Status == backport.StatusCreated || r.Status == backport.StatusConflict) {
+		drafted := r.Status == backport.StatusConflict && !r.Stuck()
+		if r.Number != 0 && (r.Status == backport.StatusCreated || drafted) {
 			numbers = append(numbers, strconv.Itoa(r.Number))
 		}
 	}

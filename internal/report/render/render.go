@@ -26,9 +26,9 @@ func (l Links) link(repo git.Repo, number int) string {
 }
 
 var statusWords = map[backport.Status]string{
-	backport.StatusCreated:  "✅ created",
+	backport.StatusCreated:  "🟢 created",
 	backport.StatusClean:    "✅ clean",
-	backport.StatusExists:   "✅ open",
+	backport.StatusExists:   "🟢 open",
 	backport.StatusPresent:  "✅ present",
 	backport.StatusWaiting:  "⏳ waiting",
 	backport.StatusSkipped:  "⏭️ skipped",
@@ -51,10 +51,17 @@ func (l Links) table(results []backport.Result, withOriginal bool, longestReason
 		if r.Target.Branch != "" {
 			target = markdown.Code(r.Target.String())
 		}
-		if r.Status == backport.StatusExists && r.Conflict != nil {
+		switch {
+		case r.Status == backport.StatusExists && r.Conflict != nil:
 			status = statusWords[backport.StatusConflict]
+		case r.Status == backport.StatusPresent && r.Cause == fault.Merged:
+			status = "🟣 merged"
 		}
-		details := markdown.Sentence(markdown.Shorten(r.Reason, longestReason))
+		reason := r.Reason
+		if other, ok := reuses(r, results); ok {
+			reason = fmt.Sprintf("The action will try the resolution for %s here.", markdown.Code(other.Target.String()))
+		}
+		details := markdown.Sentence(markdown.Shorten(reason, longestReason))
 		if r.Number != 0 && !namesBackport[r.Cause] {
 			details = strings.TrimSpace(l.link(r.Target.In(l.Repo), r.Number) + " " + details)
 		}

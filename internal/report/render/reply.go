@@ -7,6 +7,7 @@ import (
 
 	"github.com/org/backport-action/backport"
 	"github.com/org/backport-action/internal/ask/slash"
+	"github.com/org/backport-action/internal/change/followup"
 	"github.com/org/backport-action/internal/markdown"
 )
 
@@ -36,6 +37,26 @@ func Refusal(asker string) string {
 func MilestoneRemains(asker string, targets []string) string {
 	return addressed(asker, "`/backport disable` leaves the milestone's branches alone. To stop them too, comment "+
 		markdown.Code("/backport disable "+strings.Join(targets, " "))+".")
+}
+
+// FollowUp tells whoever merged a pull request that it reverts or fixes changes which release branches have.
+func FollowUp(merger string, gaps []followup.Gap) string {
+	var lines, targets []string
+	for _, gap := range gaps {
+		verb, has := "fixes", "was backported to"
+		if gap.Reverts {
+			verb = "reverts"
+		}
+		if gap.Open {
+			has = "has an open backport to"
+		}
+		lines = append(lines, fmt.Sprintf("- It %s #%d, which %s %s.", verb, gap.Original, has, markdown.Code(gap.Target.String())))
+		if !slices.Contains(targets, gap.Target.String()) {
+			targets = append(targets, gap.Target.String())
+		}
+	}
+	return markdown.Paragraphs(addressed(merger, "this may need a backport too. Nothing has been backported for it."),
+		strings.Join(lines, "\n"), "**Next:** to backport it, comment "+markdown.Code("/backport "+strings.Join(targets, " "))+".")
 }
 
 func usage() string { return markdown.Block("text", slash.Usage) }

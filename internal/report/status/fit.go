@@ -27,6 +27,7 @@ func (s state) fitted() state {
 		s = s.shortened(len(s.Rows), func(r row) row { return withFewerFiles(r, files) })
 	}
 	for _, cut := range []func(s state, rows int) state{
+		func(s state, rows int) state { return s.shortened(rows, withoutSeen) },
 		func(s state, rows int) state { return s.shortened(rows, withoutInstructions) },
 		func(s state, rows int) state { return s.shortened(rows, withoutDetails) },
 		state.withoutLightest,
@@ -69,6 +70,12 @@ func withFewerFiles(r row, most int) row {
 		c.Files, c.Omitted = c.Files[:most], c.Omitted+len(c.Files)-most
 		r.Conflict = &c
 	}
+	return r
+}
+
+// withoutSeen only costs later runs some calls.
+func withoutSeen(r row) row {
+	r.Seen = storedSeen{Own: r.Seen.Own}
 	return r
 }
 

@@ -35,7 +35,7 @@ func (t Thread) Publish(ctx context.Context, batch backport.Batch, results []bac
 	}
 	change := revise(first.merged, t.store.Started, batch, results)
 	change.pause = racePause
-	if batch.Via == backport.ViaSweep {
+	if batch.Via == backport.ViaSweep || batch.Via == backport.ViaFollow {
 		change.pause = sweepPause
 	}
 	final, commentErr := t.store.writeComment(ctx, batch.Pull, first, change)
@@ -82,8 +82,11 @@ func (s *Store) write(ctx context.Context, pull forge.Pull, now snapshot, wanted
 	marker := wanted.marker() + "\n"
 	body := marker + s.Links.Comment(pull.Author, wanted.record(pull.Number), maxComment-len(marker))
 	// An edit notifies nobody.
-	news := slices.ContainsFunc(wanted.Rows, func(r row) bool {
-		return r.result().NeedsPerson() && !r.result().SameProblem(now.merged.find(r.Target).result())
+	before, after := now.merged.record(pull.Number), wanted.record(pull.Number)
+	news := slices.ContainsFunc(after, func(r backport.Result) bool {
+		old := before.Find(r.Target)
+		calledBefore := r.SameProblem(old) && render.Calls(old, before)
+		return render.Calls(r, after) && !calledBefore
 	})
 	if len(now.statuses) == 0 || news {
 		return s.GitHub.PostComment(ctx, pull, body)

@@ -116,9 +116,9 @@ func TestAnUnfinishedRowEndsWithTheLabelThatAskedForIt(t *testing.T) {
 		want    string
 	}{
 		"on an event": {
-			batch: backport.Batch{Via: backport.ViaEvent}, want: "soaking skipped, stuck conflict, done present",
+			batch: backport.Batch{Via: backport.ViaEvent}, want: "soaking skipped, stuck skipped, done present",
 		},
-		"in the sweep":   {batch: backport.Batch{Via: backport.ViaSweep}, want: "soaking skipped, done present"},
+		"in the sweep":   {batch: backport.Batch{Via: backport.ViaSweep}, want: "soaking skipped, stuck skipped, done present"},
 		"not by command": {batch: backport.Batch{Via: backport.ViaCommand}, want: unchanged},
 		"not while the targets cannot be read": {
 			batch: backport.Batch{Via: backport.ViaSweep}.Failing(&fault.Fault{Cause: fault.Unavailable}),

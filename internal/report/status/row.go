@@ -22,6 +22,7 @@ type row struct {
 	Source        backport.Source `json:"source,omitempty"`
 	Ask           storedAsk       `json:"ask,omitzero"`
 	PendingSteps  []string        `json:"undone,omitempty"`
+	Seen          storedSeen      `json:"seen,omitzero"`
 	// At orders the rows that racing runs wrote for one target, in Unix milliseconds.
 	At int64 `json:"at"`
 }
@@ -51,19 +52,29 @@ type storedChange struct {
 type storedAsk struct {
 	Now               bool     `json:"now,omitempty"`
 	WithPrerequisites bool     `json:"withPrerequisites,omitempty"`
+	Force             bool     `json:"-"` // ForcedAt keeps it
 	Empty             bool     `json:"empty,omitempty"`
 	Anew              bool     `json:"anew,omitempty"`
 	By                string   `json:"by,omitempty"`
 	BaseRevert        git.Hash `json:"despite,omitempty"`
 	TargetRevert      git.Hash `json:"despiteOnTarget,omitempty"`
 	ClosedBackport    int      `json:"despiteClosed,omitempty"`
+	ForcedAt          git.Hash `json:"forcedAt,omitempty"`
+}
+
+type storedSeen struct {
+	Tip       git.Hash `json:"tip,omitempty"`
+	Backports []string `json:"backports,omitempty"`
+	Paths     []string `json:"paths,omitempty"`
+	Settings  string   `json:"settings,omitempty"`
+	Own       bool     `json:"own,omitempty"`
 }
 
 func rowOf(r backport.Result, at int64) row {
 	stored := row{
 		Target: r.Target, Status: r.Status, Cause: r.Cause, Reason: r.Reason, Number: r.Number, URL: r.URL, Branch: r.Branch,
 		Prerequisites: convert(r.Prerequisites, storeChange), Source: r.Source, Ask: storedAsk(r.Ask),
-		PendingSteps: r.Undone, At: at,
+		PendingSteps: r.Undone, Seen: storedSeen(r.Seen), At: at,
 	}
 	if c := r.Conflict; c != nil {
 		stored.Conflict = &storedConflict{
@@ -80,7 +91,7 @@ func (r row) result() backport.Result {
 	result := backport.Result{
 		Target: r.Target, Status: r.Status, Cause: r.Cause, Reason: r.Reason, Number: r.Number, URL: r.URL, Branch: r.Branch,
 		Prerequisites: convert(r.Prerequisites, loadChange), Source: r.Source, Ask: backport.Ask(r.Ask),
-		Undone: r.PendingSteps,
+		Undone: r.PendingSteps, Seen: backport.Seen(r.Seen),
 	}
 	if c := r.Conflict; c != nil {
 		result.Conflict = &backport.Conflict{

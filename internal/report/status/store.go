@@ -6,6 +6,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -69,6 +70,29 @@ func (t Thread) Reply(ctx context.Context, text string) error {
 	if err != nil || slices.ContainsFunc(first.all, func(c forge.Comment) bool { return c.Body == body }) {
 		return err
 	}
+	return t.post(ctx, body)
+}
+
+// Noticed reports whether a bot or a writer has posted the notice with that key.
+func (t Thread) Noticed(ctx context.Context, key string) (bool, error) {
+	first, err := t.first()
+	for _, comment := range first.all {
+		if !strings.HasPrefix(comment.Body, forge.NoticeMarker(key)) {
+			continue
+		}
+		if trusted, err := t.store.trusts(ctx, comment.Author); trusted || err != nil {
+			return trusted, err
+		}
+	}
+	return false, err
+}
+
+// Notify posts a notice, which Noticed then finds by its key.
+func (t Thread) Notify(ctx context.Context, key, text string) error {
+	return t.post(ctx, forge.NoticeMarker(key)+"\n"+text)
+}
+
+func (t Thread) post(ctx context.Context, body string) error {
 	if err := t.store.GitHub.PostComment(ctx, t.pull, body); err != nil {
 		return fmt.Errorf("cannot reply on #%d: %w", t.pull.Number, err)
 	}

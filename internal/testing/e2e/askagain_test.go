@@ -113,7 +113,7 @@ func TestATargetThatHasTheChangeSaysHow(t *testing.T) {
 		"later": "present", "same": "present", "trailer": "present", "picked": "present", "lookalike": "conflict", "main": "skipped",
 	})
 
-	for i, why := range []string{"branched after", "empty", "hand-made", "hand-made", "", "own base"} {
+	for i, why := range []string{"branched after", "empty", "a copy", "a copy", "", "own base"} {
 		assertContains(t, run.results[i].Reason, why)
 	}
 	assert.Equal(t, len(w.repo.OpenedByAPI()), 0)
@@ -241,7 +241,7 @@ func TestAHandMadeBackportIsKnownHoweverItWasPicked(t *testing.T) {
 		"own commits of a squash":   {fakegithub.Squash, true, []int{0, 1, 2}, "present"},
 		"own commits of a rebase":   {fakegithub.Rebase, true, []int{0, 2}, "present"},
 		"all that is not empty":     {fakegithub.Rebase, false, []int{0, 2}, "present"},
-		"only the one that clashes": {fakegithub.Rebase, false, []int{0}, "conflict"},
+		"only the one that clashes": {fakegithub.Rebase, false, []int{0}, "created"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			w := newWorld(t)

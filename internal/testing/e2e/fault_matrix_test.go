@@ -173,7 +173,7 @@ func assertOneWholeBackport(w *world, pull *fakegithub.Pull) {
 	assert.DeepEqual(w.t, b.Reviewers, []string{"rev1"})
 	assert.DeepEqual(w.t, b.Labels, []string{"backport"})
 	assert.DeepEqual(w.t, b.Assignees, []string{fakegithub.Author})
-	assertContains(w.t, only(w.t, said(pull)), "✅ open", fmt.Sprint("#", b.Number))
+	assertContains(w.t, only(w.t, said(pull)), "🟢 open", fmt.Sprint("#", b.Number))
 	assert.Equal(w.t, len(pull.Snapshot().Labels), 0)
 }
 

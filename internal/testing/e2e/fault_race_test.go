@@ -147,7 +147,7 @@ func TestRunsForDifferentTargetsEndInOneCommentWithEveryRow(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			w := newWorld(t)
-			rows, status, labels := []string{"| `release/1.1` | ✅ open", "| `release/1.0` | ✅ open"}, "created", []string(nil)
+			rows, status, labels := []string{"| `release/1.1` | 🟢 open", "| `release/1.0` | 🟢 open"}, "created", []string(nil)
 			if c.conflicts {
 				w.repo.Commit(release, edit("a.txt", changed{3: "release"}))
 				rows, status, labels = []string{rows[0], "| `release/1.0` | ❌ conflict", "@maintainer"}, "conflict", []string{"backport-failed"}
@@ -198,7 +198,7 @@ func TestTheFailedLabelSurvivesARunThatClearsItsOwnFailure(t *testing.T) {
 	w.overtake(http.MethodDelete+" issues 1 labels backport-failed", w.dispatchStep(pull, newer, nil), w.dispatchStep(pull, release, nil))
 
 	assert.DeepEqual(t, pull.Snapshot().Labels, []string{"backport-failed"})
-	assertContains(t, only(t, said(pull)), "✅ open", "❌ conflict")
+	assertContains(t, only(t, said(pull)), "🟢 open", "❌ conflict")
 }
 
 func TestCommitsPushedJustBeforeTheOpeningAreNotMergedUnseen(t *testing.T) {

@@ -78,11 +78,11 @@ func TestADraftOffersItsPrerequisites(t *testing.T) {
 	w := newWorld(t)
 	pull, drafts := w.needingFirst(), with{"on_conflict": "draft"}
 	w.dispatch(pull, release, drafts).ended(0, statuses{release: "conflict"})
-	assertContains(t, only(t, said(pull)), "close the draft", "--with-prerequisites")
+	assertContains(t, only(t, said(pull)), "--with-prerequisites")
 
-	w.backport().Close(fakegithub.CloseOptions{KeepBranch: true})
-	run := w.say(pull, "/backport --with-prerequisites "+release, drafts).ended(0, statuses{release: "created"})
+	run := w.say(pull, "/backport --with-prerequisites "+release, drafts).ended(0, statuses{release: "exists"})
 
+	assert.Assert(t, !w.backport().Snapshot().Draft)
 	assert.Equal(t, w.repo.File(run.result().Branch, "a.txt"), lines("a.txt", changed{3: "second"}))
 }
 
@@ -93,7 +93,7 @@ func TestWhatTheTargetHasIsNotProposedUntilItIsReverted(t *testing.T) {
 		"cherry-pick line": func(sha string) (string, string) {
 			return "Adapted\n\n(cherry picked from commit " + sha + ")", "adapted"
 		},
-		"subject":    func(string) (string, string) { return "[1.0] Adapted (#1) (#77)", "adapted" },
+		"subject":    func(string) (string, string) { return "[1.0] Step 1 (#1) (#77)", "adapted" },
 		"same patch": func(string) (string, string) { return "Nothing to go by", "first" },
 	} {
 		t.Run(sign, func(t *testing.T) {
@@ -255,7 +255,8 @@ func TestTheSweepRetriesAConflictOnceItsPrerequisiteHasLanded(t *testing.T) {
 	w.backport().Merge(fakegithub.MergeOptions{})
 	run := w.sweep().ended(0, statuses{release: "created"})
 
-	assert.Equal(t, w.repo.File(run.result().Branch, "a.txt"), lines("a.txt", changed{3: "second"}))
+	assert.DeepEqual(t, run.inTurn(), []string{"#1 present", "#3 created"})
+	assert.Equal(t, w.repo.File(run.results[1].Branch, "a.txt"), lines("a.txt", changed{3: "second"}))
 	assert.Equal(t, len(pull.Snapshot().Labels), 0)
 	assert.Assert(t, !strings.Contains(only(t, said(pull)), "--with-prerequisites"))
 }

@@ -68,7 +68,7 @@ func TestARevertedChangeIsSkippedWithSoakAndInTheSweep(t *testing.T) {
 	w.dispatch(pull, newer).ended(0, statuses{newer: "created"})
 
 	w.repo.Revert("main", revert, "")
-	w.sweep().ended(0, statuses{release: "created"})
+	w.sweep().ended(0, statuses{release: "created", newer: "exists"})
 }
 
 func TestNowAndAnEmptyCommitHeedNeitherSoakNorRevert(t *testing.T) {

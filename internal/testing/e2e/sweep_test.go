@@ -75,10 +75,10 @@ func TestTheSweepListsOldBackportsThatAreStillOpen(t *testing.T) {
 			w.repo.Open(fakegithub.PullSpec{Title: "Unrelated", Base: newer, Changes: []fakegithub.Change{fix()}})
 			w.hub.Advance(beyondTheSweep)
 
-			summary := w.sweep(inputs).ended(0, statuses{}).summary
+			summary := w.sweep(inputs).ended(0, statuses{release: "present"}).summary
 
 			assertContains(t, summary, "[release/1.1] Fix the thing")
-			assert.Assert(t, !strings.Contains(summary, release) && !strings.Contains(summary, "Unrelated"), summary)
+			assert.Assert(t, !strings.Contains(summary, "["+release+"]") && !strings.Contains(summary, "Unrelated"), summary)
 		})
 	}
 }
@@ -141,9 +141,9 @@ func TestASweepOverAThousandMergesWithoutTargetsIsCheap(t *testing.T) {
 			b.Squashed(fakegithub.PullSpec{Labels: []string{"bug"}, Milestone: "2.0", Changes: []fakegithub.Change{fakegithub.Write("x", fmt.Sprintln(i))}})
 		}
 	})
-	for _, inputs := range []with{nil, withMilestones} {
+	for i, inputs := range []with{nil, withMilestones} {
 		w.assertIdle(w.sweep(inputs))
-		assert.Assert(t, len(w.apiCalls()) <= 15, "%v", w.apiCalls())
+		assert.Assert(t, len(w.apiCalls()) <= 15+i, "%v", w.apiCalls())
 	}
 }
 

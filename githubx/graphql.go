@@ -2,6 +2,7 @@ package githubx
 
 import (
 	"context"
+	"fmt"
 	"net/http"
 	"strings"
 
@@ -11,19 +12,17 @@ import (
 	"github.com/org/backport-action/internal/git"
 )
 
-const enableAutoMerge = `mutation($input: EnablePullRequestAutoMergeInput!) ` +
-	`{ enablePullRequestAutoMerge(input: $input) { clientMutationId } }`
-
-type autoMergeRequest struct {
+type mutation struct {
 	Query     string `json:"query"`
 	Variables struct {
-		Input autoMergeInput `json:"input"`
+		Input pullInput `json:"input"`
 	} `json:"variables"`
 }
 
-type autoMergeInput struct {
+// pullInput has the fields of all the mutations that we send.
+type pullInput struct {
 	PullRequestID string `json:"pullRequestId"`
-	MergeMethod   string `json:"mergeMethod"`
+	MergeMethod   string `json:"mergeMethod,omitempty"`
 	Headline      string `json:"commitHeadline,omitempty"`
 	Body          string `json:"commitBody,omitempty"`
 	// ExpectedHead keeps it from applying to commits that someone has pushed meanwhile.
@@ -45,12 +44,19 @@ func (errs graphQLErrors) Error() string {
 
 // EnableAutoMerge implements [backport.GitHub]. Only GraphQL has it.
 func (c *Client) EnableAutoMerge(ctx context.Context, pull forge.Pull, merge forge.AutoMerge) error {
-	body := autoMergeRequest{Query: enableAutoMerge}
-	body.Variables.Input = autoMergeInput{
-		PullRequestID: pull.NodeID, MergeMethod: strings.ToUpper(string(merge.Method)),
-		Headline: merge.Headline, Body: merge.Body, ExpectedHead: pull.Head.Tip,
-	}
-	look := c.lookAtPull(ctx, pull, func(now forge.Pull) bool { return now.AutoMerge || now.Merged() })
+	input := pullInput{pull.NodeID, strings.ToUpper(string(merge.Method)), merge.Headline, merge.Body, pull.Head.Tip}
+	done := func(now forge.Pull) bool { return now.AutoMerge || now.Merged() }
+	return c.mutate(ctx, "enablePullRequestAutoMerge", pull, input, done)
+}
+
+// mutate sends a GraphQL mutation of a pull request. After a lost answer, done tells whether it took effect.
+func (c *Client) mutate(
+	ctx context.Context, name string, pull forge.Pull, input pullInput, done func(forge.Pull) bool,
+) error {
+	inputType := strings.ToUpper(name[:1]) + name[1:] + "Input"
+	body := mutation{Query: fmt.Sprintf("mutation($input: %s!) { %s(input: $input) { clientMutationId } }", inputType, name)}
+	body.Variables.Input = input
+	look := c.lookAtPull(ctx, pull, done)
 	_, err := write(ctx, c, look, func(ctx context.Context, api *github.Client) (nothing, *github.Response, error) {
 		request, err := api.NewRequest(http.MethodPost, c.options.GraphQLURL, body)
 		if err != nil {

@@ -1,0 +1,76 @@
+package backport
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/org/backport-action/internal/change/seal"
+	"github.com/org/backport-action/internal/fault"
+	"github.com/org/backport-action/internal/markdown"
+	"github.com/org/backport-action/internal/publish/pull"
+)
+
+// stepArrival is the pending step of a result whose done label or branch deletion failed. It is stored.
+const stepArrival = "arrival"
+
+// stop fails the plan if the backport could still be merged, so that the sweep tries again.
+func (w writer) stop(ctx context.Context, p plan) plan {
+	backport := p.stop.backport
+	if err := w.keeper.Stop(ctx, backport, p.stop.Stop); err != nil {
+		return p.linkedTo(backport).failed(fmt.Errorf("%s must not be merged as it is, but %w", p.task.refer(backport.Number), err))
+	}
+	if p.stop.Close {
+		backport.Open = false
+		w.read.presence.Lists.Note(backport)
+		return p.leaving(backport)
+	}
+	return p
+}
+
+// replace pushes a new pick to the branch of the open backport.
+func (w writer) replace(ctx context.Context, p plan) plan {
+	w.progress(p.task.step("pushing the new pick to " + p.result.Branch))
+	built, backport := p.create.built, p.current.Pull
+	if err := w.pusher.Replace(ctx, p.head(), backport.Head.Tip, built); CauseOf(err) == fault.Stale {
+		p = exists(p, backport)
+		p.result.Seen = Seen{} // someone has pushed just now, so the next run looks again
+		return p
+	} else if err != nil {
+		return p.failed(err)
+	}
+	backport.Head.Tip = built.Tip()
+	backport.AutoMerge = backport.AutoMerge && p.stop == nil
+	backport, err := w.keeper.Renote(ctx, backport, built.Kind, pull.Notes(w.backportOf(p, built.Kind), p.create.work))
+	if err != nil {
+		return p.failed(fmt.Errorf("%s was picked again, but %w", p.task.refer(backport.Number), err))
+	}
+	w.read.presence.Lists.Note(backport)
+	resolved := p.current.conflicted && built.Kind != seal.Conflict
+	if resolved || pendingOf(p, *p.current) != nil {
+		p.complete = &completion{backport: backport, kind: built.Kind, commits: built.Commits, resolved: resolved}
+	}
+	return p.leaving(backport)
+}
+
+// arrive labels the originals and deletes the backport's branch. The change has arrived whatever fails.
+func (w writer) arrive(ctx context.Context, p plan) plan {
+	try := func(what string, err error) {
+		if err == nil {
+			return
+		}
+		p = p.warned(fault.Warning(what, err))
+		if cause := CauseOf(err); cause != fault.Refused && cause != fault.BranchRule {
+			p.result.Undone = []string{stepArrival}
+		}
+	}
+	a := p.arrival
+	for _, number := range a.originals {
+		original := Pull{Repo: p.task.original.Repo, Number: number}
+		try(fmt.Sprintf("cannot label #%d %s", number, markdown.Code(a.doneLabel)),
+			w.labels.AddLabels(ctx, original, []string{a.doneLabel}))
+	}
+	if a.spare != nil {
+		try("cannot delete the branch "+markdown.Code(a.spare.Head.Name), w.pusher.Delete(ctx, p.head(), a.spare.Head.Tip))
+	}
+	return p
+}

@@ -1,0 +1,173 @@
+package prereq
+
+import (
+	"context"
+	"slices"
+
+	"github.com/org/backport-action/internal/change/pick"
+	"github.com/org/backport-action/internal/change/presence"
+	"github.com/org/backport-action/internal/change/source"
+	"github.com/org/backport-action/internal/forge"
+	"github.com/org/backport-action/internal/git"
+)
+
+// A Progress is how far an earlier change is on its way to a target.
+type Progress int
+
+// The stages.
+const (
+	NotAsked Progress = iota
+	// Asked means that it will come once a person has acted, or a run that has not happened yet.
+	Asked
+	// Coming means that its backport is open, or that it waits for something that will pass by itself.
+	Coming
+)
+
+// A Place is where one change is in a Queue.
+type Place struct {
+	Progress Progress
+	Backport forge.Pull // without a Number unless one is open
+}
+
+// Awaited is an earlier change that a pick waits for.
+type Awaited struct {
+	Prerequisite
+	Backport int // the open one, or 0
+}
+
+// Queue tells which changes are on their way to one target.
+type Queue interface {
+	// Numbers lists, cheaply, every pull request that may be.
+	Numbers(ctx context.Context) (map[int]bool, error)
+	Place(ctx context.Context, l source.Landing) (Place, error)
+	// ChangeOf returns what an open backport changes.
+	ChangeOf(ctx context.Context, backport forge.Pull) (git.Change, error)
+}
+
+// An Order asks whether a pick that is not whole and clean would be so after earlier changes.
+type Order struct {
+	Landing source.Landing
+	Target  presence.Branch
+	Onto    git.Tree
+	Queue   Queue
+	// Least is how far a change must be on its way to be waited for.
+	Least Progress
+	// WithoutRules is for a pick that only needed conflict_rules: it waits if it would then need none.
+	WithoutRules bool
+}
+
+// A queued change is a candidate that is on its way.
+type queued struct {
+	*candidate
+	Place
+}
+
+// Awaited returns the earlier changes, oldest first, that are on their way and after which the pick is
+// whole and clean. None of them can be left out. It returns nil if there are no such.
+func (f *Finder) Awaited(ctx context.Context, o Order) ([]Awaited, error) {
+	numbers, err := o.Queue.Numbers(ctx)
+	delete(numbers, o.Landing.Pull.Number)
+	if err != nil || len(numbers) == 0 {
+		return nil, err
+	}
+	chain, err := f.queuedBefore(ctx, o, numbers)
+	if err != nil || len(chain) == 0 {
+		return nil, err
+	}
+	if fits, err := f.fitsAfter(ctx, o, chain); !fits {
+		return nil, err
+	}
+	for i := len(chain) - 1; i >= 0 && len(chain) > 1; i-- {
+		shorter := slices.Delete(slices.Clone(chain), i, i+1)
+		fits, err := f.fitsAfter(ctx, o, shorter)
+		if err != nil {
+			return nil, err
+		}
+		if fits {
+			chain = shorter
+		}
+	}
+	var awaited []Awaited
+	for _, q := range chain {
+		awaited = append(awaited, Awaited{q.prerequisite(), q.Backport.Number})
+	}
+	return awaited, nil
+}
+
+// queuedBefore returns, oldest first, the queued changes that share a file with the original, or with one of them.
+func (f *Finder) queuedBefore(ctx context.Context, o Order, numbers map[int]bool) ([]queued, error) {
+	m, err := f.findMissing(ctx, o.Landing, o.Target)
+	if err != nil {
+		return nil, err
+	}
+	edits, err := f.Git.Edits(ctx, o.Landing.Steps.Changes()...)
+	if err != nil {
+		return nil, err
+	}
+	paths := map[string]bool{}
+	addPaths := func(edits ...[]git.Edit) {
+		for _, edit := range slices.Concat(edits...) {
+			paths[edit.Path] = true
+		}
+	}
+	addPaths(edits...)
+	var chain []queued
+	for position := 0; position < len(m.base.steps) && len(numbers) > 0; position++ {
+		named := forge.MergeNumber(m.base.steps[position].Commit.Subject())
+		shares := slices.ContainsFunc(m.base.edits[position], func(e git.Edit) bool { return paths[e.Path] })
+		if !shares || named != 0 && !numbers[named] {
+			continue
+		}
+		c, err := m.at(ctx, position)
+		if err != nil {
+			return nil, err
+		}
+		if c == nil || !numbers[c.number()] {
+			continue
+		}
+		delete(numbers, c.number())
+		place, err := o.Queue.Place(ctx, c.landing)
+		if err != nil {
+			return nil, err
+		}
+		if place.Progress >= o.Least {
+			chain = slices.Insert(chain, 0, queued{c, place})
+			addPaths(m.base.edits[c.newest:m.base.before(c)]...)
+		}
+	}
+	return chain, nil
+}
+
+func (f *Finder) fitsAfter(ctx context.Context, o Order, chain []queued) (bool, error) {
+	before := pick.Series{Tree: o.Onto}
+	for _, q := range chain {
+		tree, err := f.arrive(ctx, o.Queue, q, before.Tree)
+		if err != nil {
+			return false, err
+		}
+		before.Tree = tree
+	}
+	after, err := f.Picker.Apply(ctx, before, o.Landing)
+	if err != nil || o.WithoutRules && len(after.Settled) > 0 {
+		return false, err
+	}
+	return pick.Whole(ctx, f.Git, o.Landing, before, after)
+}
+
+// arrive returns the tree as it will be once a queued change is there. If its pick conflicts, its open
+// backport tells how that was resolved. Else the markers stay, so that its other files still count.
+func (f *Finder) arrive(ctx context.Context, queue Queue, q queued, onto git.Tree) (git.Tree, error) {
+	if err := f.Picker.Prefetch(ctx, q.landing, onto); err != nil {
+		return git.Tree{}, err
+	}
+	picked, err := f.Picker.ApplyWithMarkers(ctx, pick.Series{Tree: onto}, q.landing)
+	if err != nil || picked.Clean() || q.Backport.Number == 0 {
+		return picked.Tree, err
+	}
+	change, err := queue.ChangeOf(ctx, q.Backport)
+	if err != nil {
+		return git.Tree{}, err
+	}
+	resolved, err := f.Picker.Git.Pick(ctx, change, onto, f.Picker.Rules)
+	return resolved.Tree, err
+}

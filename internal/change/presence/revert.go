@@ -1,0 +1,98 @@
+package presence
+
+import (
+	"context"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/org/backport-action/internal/change/source"
+	"github.com/org/backport-action/internal/forge"
+	"github.com/org/backport-action/internal/git"
+)
+
+var (
+	revertedCommit = regexp.MustCompile(`(?i)This reverts commit (` + hashPattern + `)`)
+	revertedPull   = regexp.MustCompile(`(?mi)^[ \t]*(?:This )?Reverts:? ` + forge.LinkPattern)
+	revertSubject  = regexp.MustCompile(`^(?:\[[^\]]*\] )*((?i:Revert|Reapply)):? "(.*)"$`)
+	looseRevert    = regexp.MustCompile(`^(?:\[[^\]]*\] )*(?i:revert)(?:\([^)]*\))?!?:? [^"]`)
+)
+
+// A reversal is what a message says that it reverts.
+type reversal struct {
+	hashes []string
+	pulls  []forge.Ref // from a line such as "Reverts #1"
+	// quoted is the subject in `Revert "Fix it (#1)"`, and quotedPulls are the numbers that it ends with.
+	quoted      string
+	quotedPulls []forge.Ref
+	// loose marks a subject such as "revert: Fix it (#1) (#2)", and loosePulls are all of its numbers.
+	loose      bool
+	loosePulls []forge.Ref
+}
+
+func reversalOf(subject, text string, repo git.Repo) reversal {
+	r := reversal{
+		pulls:  forge.Refs(strings.Join(revertedPull.FindAllString(text, -1), "\n"), repo),
+		quoted: quotedByRevert(subject), loose: looseRevert.MatchString(subject),
+	}
+	for _, m := range revertedCommit.FindAllStringSubmatch(text, -1) {
+		r.hashes = append(r.hashes, strings.ToLower(m[1]))
+	}
+	_, numbers := forge.SplitSubject(r.quoted)
+	r.quotedPulls = forge.Refs(numbers, repo)
+	if r.loose {
+		r.loosePulls = forge.Refs(subject, repo)
+	}
+	return r
+}
+
+// any reports whether the message is that of a revert.
+func (r reversal) any() bool { return r.hashes != nil || r.pulls != nil || r.quoted != "" || r.loose }
+
+// quotedByRevert returns the subject that a revert quotes, or "". Git words the revert of a revert as "Reapply".
+func quotedByRevert(subject string) string {
+	m := revertSubject.FindStringSubmatch(bareSubject(subject))
+	switch {
+	case m == nil:
+		return ""
+	case strings.EqualFold(m[1], "Reapply"):
+		return `Revert "` + m[2] + `"`
+	}
+	return m[2]
+}
+
+func bareSubject(subject string) string {
+	words, _ := forge.SplitSubject(subject)
+	return words
+}
+
+// Reverted reports whether a commit of repo is a revert, and returns what it names as reverted.
+func Reverted(commit git.Commit, repo git.Repo) (Mention, bool) {
+	r := reversalOf(commit.Subject(), commit.Message, repo)
+	own := forge.RefTo(repo, forge.SquashNumber(commit.Subject()))
+	loose := slices.DeleteFunc(r.loosePulls, func(ref forge.Ref) bool { return ref == own })
+	// In a revert of a revert, only the last number is that of the change that it undoes.
+	quoted := r.quotedPulls[max(0, len(r.quotedPulls)-1):]
+	return Mention{r.hashes, slices.Concat(r.pulls, quoted, loose)}, r.any()
+}
+
+// A Base is what an original's base has gained since the merge.
+type Base struct {
+	commits []git.Commit
+}
+
+// ReadBase takes the base's tip. It runs no git, so it may be called concurrently.
+func (c *Checker) ReadBase(ctx context.Context, original forge.Pull, tip git.Hash) (Base, error) {
+	if tip == "" || tip == original.MergeCommit {
+		return Base{}, nil
+	}
+	gain, err := c.GitHub.SinceMerge(ctx, original.Repo, tip, original)
+	return Base{gain.Commits}, err
+}
+
+// Revert returns the commit that reverted the change on its base, or nil if none did or that was undone.
+func (b Base) Revert(l source.Landing) *git.Commit {
+	t := newTrace(changeOf(l, nil))
+	t.inherited = true
+	return t.follow(readAll(b.commits, l.Pull.Repo), nil).revert()
+}
