@@ -20,7 +20,9 @@ type Destination struct {
 	SignOff string
 }
 
-var inheritedOriginal = regexp.MustCompile(`(?i)^Backport-of:[ \t]*` + forge.RefPattern + `[ \t\r]*$`)
+var bareNumber = regexp.MustCompile(`^\d{1,6}$`) // a longer one may be a hash
+
+var inheritedOriginal = regexp.MustCompile(`(?i)^Backport-of[ \t]*:[ \t]*`)
 
 // For returns the whole message of a picked commit: its own, the cherry-pick line, and one block of trailers.
 func For(picked pick.Picked, to Destination) string {
@@ -34,8 +36,12 @@ func For(picked pick.Picked, to Destination) string {
 	}
 	for i, trailer := range m.trailers {
 		// An inherited "#1" would tell another repository that it has its own #1.
-		if !to.Repo.Is(original.Repo) && inheritedOriginal.MatchString(trailer) {
-			m.trailers[i] = forge.QualifyRefs(trailer, original.Repo)
+		if key := inheritedOriginal.FindString(trailer); key != "" && !to.Repo.Is(original.Repo) {
+			value := trailer[len(key):]
+			if bareNumber.MatchString(value) {
+				value = "#" + value
+			}
+			m.trailers[i] = key + forge.QualifyRefs(value, original.Repo)
 		}
 	}
 	from := original.Base.Name
