@@ -34,7 +34,12 @@ func (c Config) Links() render.Links {
 
 // Run serves the event, and logs as it goes.
 func Run(ctx context.Context, host Host, config Config, log Log) Outcome {
-	host = host.withDefaults()
+	outcome := run(ctx, host.withDefaults(), config, log)
+	outcome.Report.DryRun = config.Inputs.Settings.DryRun
+	return outcome
+}
+
+func run(ctx context.Context, host Host, config Config, log Log) Outcome {
 	settings, token := config.Inputs.Settings, config.Inputs.Token
 	if strings.ContainsFunc(token, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }) {
 		return Failure(log, fault.Mistake("the token has white space in it. Pass the token alone"))
@@ -83,6 +88,5 @@ func Run(ctx context.Context, host Host, config Config, log Log) Outcome {
 	} else {
 		worker.serveAll(ctx, plan)
 	}
-	report.outcome.Report.DryRun = settings.DryRun
 	return report.outcome
 }
