@@ -132,7 +132,7 @@ func (f *Finder) Resolve(ctx context.Context, name string, source Source) []Matc
 	target, err := f.naming.Parse(name)
 	switch {
 	case err != nil || target.Branch != "":
-	case source == ByLabel: // or nothing could tell later which label had asked for the branch
+	case source == ByLabel: // a label must name its branch, so that a disable can find the label again
 		err = fault.New(fault.NoBranch, fmt.Sprintf(
 			"the label's target %s names no branch. Replace the label with one that does", markdown.Code(name)))
 	default:
@@ -169,7 +169,7 @@ func (f *Finder) find(ctx context.Context, target forge.Target, source Source) (
 	var names []string
 	for _, branch := range f.withoutBackports(all) {
 		names = append(names, branch.Name)
-		// GitHub ignores the case of labels, so a label's may not be the one that was asked for.
+		// GitHub treats labels that differ in letter case as one, so the label's case may not be the branch's.
 		otherCase := source == ByLabel && strings.EqualFold(branch.Name, target.Branch)
 		if otherCase || branch.Name == "origin/"+target.Branch {
 			found = append(found, branch)

@@ -13,7 +13,7 @@ import (
 // maxLookups bounds the API calls of one search, since the default token has 1,000 an hour.
 const maxLookups = 40
 
-// missing tells which changes of the base one target lacks, as far as the search has asked.
+// missing tells whether one target lacks a change of the base. It looks each up when first asked.
 type missing struct {
 	finder     *Finder
 	base       baseLine
@@ -51,7 +51,7 @@ func (m *missing) at(ctx context.Context, position int) (*candidate, error) {
 		return nil, err
 	}
 
-	// Past the bound, the search goes on among the pull requests that it knows.
+	// Once the look-ups are used up, further commits are passed over, and the search goes on without them.
 	m.lookups++
 	if m.lookups > maxLookups {
 		return nil, nil

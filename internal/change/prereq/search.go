@@ -36,8 +36,8 @@ type search struct {
 
 	trials     map[string]pick.Series // by the pull requests picked so far
 	prefetched map[*candidate]bool
-	blamed     map[*candidate]bool
-	suspects   []Prerequisite // the first of the blamed
+	blamed     map[*candidate]bool // those that changed the lines of the conflict, directly or through another
+	suspects   []Prerequisite      // the first few of those, to show if nothing is proven
 }
 
 func newSearch(picker pick.Picker, missing *missing, history *lineHistory, l source.Landing, onto git.Tree) *search {

@@ -55,7 +55,7 @@ func (f *Finder) Find(ctx context.Context, pull forge.Pull) (Landing, error) {
 		return f.landedByMerge(ctx, pull, merged)
 	}
 	l, err := f.landedInLine(ctx, pull)
-	if len(l.Steps) > 1 { // GitHub confirmed the oldest commit, so the merge did not drop all of them
+	if len(l.Steps) > 1 { // several commits are the pull request's, so it cannot have landed nothing
 		return l, nil
 	}
 	if nothing, err := f.landedNothing(ctx, pull, merged); nothing || err != nil {

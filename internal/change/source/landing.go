@@ -30,7 +30,7 @@ type Step struct {
 	Change git.Change
 }
 
-// Steps are oldest first, unless their holder says otherwise.
+// Steps are commits to pick, oldest first. Only [Divergence.Base] is newest first.
 type Steps []Step
 
 // Changes returns each step's change.

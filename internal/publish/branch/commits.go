@@ -82,7 +82,8 @@ func (b *Builder) committer() git.Signature {
 
 var majorMinor = regexp.MustCompile(`\d+\.\d+`)
 
-// versionAt reads the version file of a merged commit. It fails only the first time that it is asked.
+// versionAt reads the version file of a merged commit. It returns an error once for each such commit,
+// so that several targets give one warning.
 func (b *Builder) versionAt(ctx context.Context, repo git.Repo, merged git.Commit) (string, error) {
 	if version, known := b.versions[merged.Hash]; known || b.VersionFile == "" {
 		return version, nil

@@ -190,5 +190,5 @@ func addAll(names []string, add func([]string) error) error {
 			transient = append(transient, err)
 		}
 	}
-	return errors.Join(append(transient, permanent...)...) // the first decides whether a later run tries again
+	return errors.Join(append(transient, permanent...)...) // its cause is that of the first, so a transient one keeps the step pending
 }

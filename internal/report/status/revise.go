@@ -48,7 +48,7 @@ func revise(seen state, started time.Time, batch backport.Batch, results []backp
 	for _, target := range batch.Withdrawn(seen.record(batch.Pull.Number)) {
 		switch recorded := seen.find(target); {
 		case slices.ContainsFunc(results, func(r backport.Result) bool { return r.Target.Is(target) }):
-			// It was promised, or someone was called, so it must not just vanish.
+			// The comment promised a backport, or called a person, so the row stays to say that this has ended.
 		case recorded.Status == backport.StatusWaiting || recorded.Status == backport.StatusConflict:
 			change.rows = append(change.rows, row{
 				Target: target, Status: backport.StatusSkipped, At: recorded.At + 1,
