@@ -140,11 +140,11 @@ func (p Publisher) assign(ctx context.Context, e *Extras) error {
 		}
 		return err
 	})
-	if len(dropped) == 0 {
+	if len(dropped) == 0 || err != nil && fault.CauseOf(err) != fault.Refused { // a later run tries all of them again
 		return err
 	}
-	return errors.Join(err, fault.New(fault.Refused, "cannot assign "+markdown.Codes(dropped)+
-		": GitHub assigns at most 10, and only people with access to the repository"))
+	return errors.Join(err, fault.New(fault.Refused, "GitHub left out "+markdown.Codes(dropped)+
+		". It assigns at most 10, and only people with access to the repository"))
 }
 
 func (o Options) assignees(b Backport) []string {

@@ -139,7 +139,7 @@ func TestABotIsNotAssignedAndSomeoneWhomGitHubDropsIsAWarning(t *testing.T) {
 
 	assert.DeepEqual(t, h.pull.Assignees, []string{"ann"})
 	assert.Check(t, is.Len(pending, 0))
-	assert.Check(t, is.Contains(warnings, "annot assign `outsider`: "))
+	assert.Check(t, is.Contains(warnings, "GitHub left out `outsider`"))
 }
 
 func TestTheBackportsNumberIsFilledInUnlessAPersonHasRewrittenTheText(t *testing.T) {
