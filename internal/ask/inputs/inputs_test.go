@@ -137,6 +137,8 @@ func TestABadValueIsRefusedWithItsNameAndWhatIsAllowed(t *testing.T) {
 		{"branch_name", "backport-{number}", "{target}"}, {"branch_name", "a b/{number}/{target}", "no spaces"}, {"branch_name", "-{number}{target}", "git allows"},
 		{"branch_name", "{number}{target}{backport_number}", "unknown"}, {"pull_title", "{Title}", "{title}"}, {"pull_body", "{milestone}", "{body}"},
 		{"labels", strings.Repeat("x", 51), "50"}, {"reviewers", "a/b/c", "org/team"}, {"assignees", "{nope}", "{author}"}, {"assignees", "acme/core", "login"},
+		{"done_label", "Backport {target}", "ask for a backport"}, {"done_label", "{target}", "words"}, {"done_label", "done {base}", "{target}"},
+		{"force", "maybe", "true"},
 		{"auto_merge", "true", "squash"}, {"version_file", "../VERSION", "root"}, {"committer", "nobody", "Name <address>"},
 	} {
 		name, value, allowed := c[0], c[1], c[2]

@@ -28,6 +28,7 @@ func TestEveryFormOfTheCommandIsRead(t *testing.T) {
 		"/backport --now a":                 {{Now: true, Words: []string{"a"}}},
 		"/backport a —NOW":                  {{Now: true, Words: []string{"a"}}},
 		"/backport --with-prerequisites":    {{WithPrerequisites: true}},
+		"/backport --Force a":               {{Force: true, Words: []string{"a"}}},
 		"/backport help":                    {{Help: true}},
 		"/backport a --help":                {{Help: true}},
 		"Hi\r\n/backport a\r/backport b\nx": {to("a"), to("b")},
