@@ -16,30 +16,40 @@ type Comment = forge.Comment
 
 // Comments lists a pull request's comments, oldest first.
 func (c *Client) Comments(ctx context.Context, pull forge.Pull) ([]Comment, error) {
-	convert := func(comment *github.IssueComment) Comment {
-		return Comment{ID: comment.GetID(), Author: userOf(comment.User), Body: comment.GetBody()}
-	}
 	send := func(
 		ctx context.Context, api *github.Client, page github.ListOptions,
 	) ([]*github.IssueComment, *github.Response, error) {
 		options := github.IssueListCommentsOptions{ListOptions: page}
 		return api.Issues.ListComments(ctx, pull.Repo.Owner, pull.Repo.Name, pull.Number, &options)
 	}
-	return list(ctx, c, convert, send)
+	return list(ctx, c, commentOf, send)
 }
 
 // PostComment adds a comment, once, even if an answer is lost.
 func (c *Client) PostComment(ctx context.Context, pull forge.Pull, body string) error {
-	look := func() (nothing, bool, error) {
-		comments, err := c.Comments(ctx, pull)
-		return nothing{}, slices.ContainsFunc(comments, func(comment Comment) bool { return comment.Body == body }), err
-	}
-	_, err := write(ctx, c, look, func(ctx context.Context, api *github.Client) (nothing, *github.Response, error) {
-		comment := github.IssueComment{Body: &body}
-		_, response, err := api.Issues.CreateComment(ctx, pull.Repo.Owner, pull.Repo.Name, pull.Number, &comment)
-		return nothing{}, response, err
-	})
+	_, err := c.PostedComment(ctx, pull, body)
 	return err
+}
+
+// PostedComment is PostComment, and returns the comment, which a list may lack for some seconds.
+func (c *Client) PostedComment(ctx context.Context, pull forge.Pull, body string) (Comment, error) {
+	look := func() (Comment, bool, error) {
+		comments, err := c.Comments(ctx, pull)
+		for _, comment := range slices.Backward(comments) {
+			if comment.Body == body {
+				return comment, true, nil
+			}
+		}
+		return Comment{}, false, err
+	}
+	return write(ctx, c, look, func(ctx context.Context, api *github.Client) (Comment, *github.Response, error) {
+		comment := github.IssueComment{Body: &body}
+		posted, response, err := api.Issues.CreateComment(ctx, pull.Repo.Owner, pull.Repo.Name, pull.Number, &comment)
+		if err != nil {
+			return Comment{}, response, err
+		}
+		return commentOf(posted), response, nil
+	})
 }
 
 // EditComment replaces a comment's text. If a failed attempt is followed by someone else's edit, it

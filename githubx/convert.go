@@ -23,7 +23,7 @@ func pullIn(repo git.Repo) func(*github.PullRequest) forge.Pull {
 			Head:    forge.Branch{Name: p.GetHead().GetRef(), Tip: git.Hash(p.GetHead().GetSHA())},
 			Fork:    !strings.EqualFold(p.GetHead().GetRepo().GetFullName(), repo.String()),
 			Commits: p.GetCommits(), Labels: labelNames(p.Labels), Milestone: p.GetMilestone().GetTitle(),
-			Assignees: logins(p.Assignees), AutoMerge: p.AutoMerge != nil,
+			Assignees: logins(p.Assignees), AutoMerge: p.AutoMerge != nil, Locked: p.GetLocked(),
 		}
 		for _, user := range p.RequestedReviewers {
 			pull.Requested = append(pull.Requested, userOf(user))
@@ -33,6 +33,21 @@ func pullIn(repo git.Repo) func(*github.PullRequest) forge.Pull {
 		}
 		return pull
 	}
+}
+
+// issueIn converts a pull request that comes in the shape of an issue, without its branches and commits.
+func issueIn(repo git.Repo, issue *github.Issue) forge.Pull {
+	return forge.Pull{
+		Repo: repo, Number: issue.GetNumber(), URL: issue.GetHTMLURL(), Title: issue.GetTitle(),
+		Author: userOf(issue.User), Open: issue.GetState() == "open", Locked: issue.GetLocked(),
+		MergedAt: issue.PullRequestLinks.GetMergedAt().Time, UpdatedAt: issue.GetUpdatedAt().Time,
+		Labels: labelNames(issue.Labels), Milestone: issue.GetMilestone().GetTitle(),
+		Assignees: logins(issue.Assignees),
+	}
+}
+
+func commentOf(c *github.IssueComment) Comment {
+	return Comment{ID: c.GetID(), Author: userOf(c.User), Body: c.GetBody()}
 }
 
 func userOf(u *github.User) forge.User {

@@ -40,6 +40,8 @@ func (c *Client) classify(err error, response *github.Response) error {
 		limited && (says("rate limit") || says("abuse")),
 		limited && (header.Get("Retry-After") != "" || !graphQL && exhausted(header)):
 		return retry.After(rateLimitWait(header), failure(fault.RateLimit))
+	case status == http.StatusForbidden && (says("issue is locked") || says("conversation is locked")):
+		return failure(fault.Locked)
 	case says("not permitted to create"):
 		return failure(fault.PullsForbidden)
 	case status == http.StatusForbidden, says("not accessible by"), says("do not have permission"):

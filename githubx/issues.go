@@ -17,10 +17,7 @@ func (c *Client) Labelled(ctx context.Context, repo git.Repo, label string, open
 		if !issue.IsPullRequest() {
 			return forge.Pull{}
 		}
-		return forge.Pull{
-			Repo: repo, Number: issue.GetNumber(), URL: issue.GetHTMLURL(), Title: issue.GetTitle(), Open: open,
-			MergedAt: issue.PullRequestLinks.GetMergedAt().Time, Labels: labelNames(issue.Labels),
-		}
+		return issueIn(repo, issue)
 	}
 	state := "closed"
 	if open {
@@ -88,4 +85,35 @@ func (c *Client) SetMilestone(ctx context.Context, pull forge.Pull, milestone fo
 	}
 	_, err := write(ctx, c, nil, send)
 	return err
+}
+
+// SetAll sets the labels, the assignees and the milestone, by its number, in one edit. Each replaces what the pull
+// request had, and an empty one is left alone. It returns the pull request with the three as GitHub now has them,
+// which may be less than was asked for. One bad value can fail the whole edit, with [fault.Refused].
+func (c *Client) SetAll(
+	ctx context.Context, pull forge.Pull, labels, assignees []string, milestone int,
+) (forge.Pull, error) {
+	var edit github.IssueRequest
+	if len(labels) > 0 {
+		edit.Labels = &labels
+	}
+	if len(assignees) > 0 {
+		edit.Assignees = &assignees
+	}
+	if milestone != 0 {
+		edit.Milestone = &milestone
+	}
+	if edit == (github.IssueRequest{}) {
+		return pull, nil
+	}
+	send := func(ctx context.Context, api *github.Client) (*github.Issue, *github.Response, error) {
+		return api.Issues.Edit(ctx, pull.Repo.Owner, pull.Repo.Name, pull.Number, &edit)
+	}
+	issue, err := write(ctx, c, nil, send)
+	if err != nil {
+		return pull, err
+	}
+	now := issueIn(pull.Repo, issue)
+	pull.Labels, pull.Assignees, pull.Milestone = now.Labels, now.Assignees, now.Milestone
+	return pull, nil
 }

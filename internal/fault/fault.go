@@ -29,7 +29,8 @@ const (
 	Refused        Cause = "refused" // GitHub understood, and will say no again
 	NoDrafts       Cause = "no-drafts"
 	PullExists     Cause = "pull-exists"
-	Stale          Cause = "stale" // someone else changed it first
+	Locked         Cause = "locked" // the pull request's conversation
+	Stale          Cause = "stale"  // someone else changed it first
 )
 
 // What the action itself finds or decides.
@@ -76,6 +77,7 @@ var advice = map[Cause]string{
 	Unavailable: "GitHub did not answer, even after several tries (%s). Ask again later",
 	NoGit:       "git 2.39 or newer is needed (%s). Install it and put it on PATH",
 	NotFound:    "GitHub does not know it (%s). Check the name, and that the token can read that repository",
+	Locked:      "the conversation is locked, so the action cannot write in it (%s). Unlock it to get reports there",
 	Stale:       "someone else changed it at the same time (%s). Ask again",
 }
 

@@ -32,6 +32,7 @@ type Pull struct {
 	Assignees   []string
 	Requested   []User // asked for a review, and yet to give it; a team's Login is "org/slug"
 	AutoMerge   bool
+	Locked      bool // the conversation takes no new comment or reaction
 }
 
 // Merged reports whether the pull request reached its base.

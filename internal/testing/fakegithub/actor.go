@@ -49,13 +49,22 @@ func (a Actor) Comment(body string) (posted Comment) {
 	return posted
 }
 
+// Lock locks the conversation, so that the API refuses new comments and reactions.
+func (a Actor) Lock() { a.setLocked(true, "locked") }
+
+// Unlock undoes Lock.
+func (a Actor) Unlock() { a.setLocked(false, "unlocked") }
+
+func (a Actor) setLocked(locked bool, event string) {
+	a.do(func(by deed) {
+		a.issue.locked = locked
+		a.issue.record(event, by)
+	})
+}
+
 // Unassign removes an assignee.
 func (a Actor) Unassign(login string) {
-	a.do(func(by deed) {
-		if removed := a.issue.assignees.remove(login); removed != "" {
-			a.issue.record("unassigned", by).Assignee = UserPayload(removed)
-		}
-	})
+	a.do(func(by deed) { a.issue.unassign(login, by) })
 }
 
 // Review reviews a pull request, with a state such as "APPROVED".

@@ -11,12 +11,18 @@ import (
 var reactionContents = []string{"+1", "-1", "laugh", "confused", "heart", "hooray", "rocket", "eyes"}
 
 func listComments(c *call, i *Issue) response {
-	return replyPage(c, i.comments(), c.repo.commentPayload)
+	listed := filter(i.comments(), func(comment *Comment) bool { return c.repo.listed(comment.ID) })
+	return replyPage(c, listed, c.repo.commentPayload)
 }
 
 func createComment(c *call, i *Issue) response {
+	if i.locked {
+		return refuse(http.StatusForbidden, "Unable to create comment because issue is locked.")
+	}
 	return withCommentBody(c, func(body string) response {
-		return reply(http.StatusCreated, c.repo.commentPayload(i.addComment(body, c.deed())))
+		comment := i.addComment(body, c.deed())
+		c.repo.unlisted[comment.ID] = c.repo.settings.CommentsLag
+		return reply(http.StatusCreated, c.repo.commentPayload(comment))
 	})
 }
 
@@ -43,6 +49,9 @@ func addReaction(c *call, comment *Comment) response {
 	in, ok := decode[struct{ Content string }](c)
 	if !ok {
 		return badJSON()
+	}
+	if c.repo.issues[comment.Number-1].locked {
+		return refuse(http.StatusForbidden, "Unable to create reaction because issue is locked.")
 	}
 	if !slices.Contains(reactionContents, in.Content) {
 		return invalidField("Reaction", "content")

@@ -46,24 +46,52 @@ func (c *call) sort(issues []*Issue, defaultDirection string) {
 	}
 }
 
-// editIssue knows the milestone only: a number, or null for none.
+// editIssue replaces the labels, the assignees and the milestone, where each is given. One bad value, such as
+// a person who cannot be assigned, fails the whole edit.
 func editIssue(c *call, i *Issue) response {
-	in, ok := decode[struct{ Milestone json.RawMessage }](c)
+	in, ok := decode[struct {
+		Labels, Assignees nameSet
+		Milestone         json.RawMessage // a number, or null for none
+	}](c)
 	if !ok {
 		return badJSON()
 	}
+	milestone := i.milestone
 	switch text := string(in.Milestone); text {
 	case "":
 	case "null":
-		i.setMilestone(nil, c.deed())
+		milestone = nil
 	default:
 		number, err := strconv.Atoi(text)
 		if err != nil || number < 1 || number > len(c.repo.milestones) {
 			return invalidField("Issue", "milestone")
 		}
-		i.setMilestone(c.repo.milestones[number-1], c.deed())
+		milestone = c.repo.milestones[number-1]
 	}
+	if slices.ContainsFunc(in.Labels, badLabel) {
+		return invalidField("Label", "name")
+	}
+	if slices.ContainsFunc(in.Assignees, func(login string) bool { return c.repo.role(login) == RoleStranger }) {
+		return invalidField("Issue", "assignees")
+	}
+	by := c.deed()
+	replace(i.labels, in.Labels, func(l string) { i.removeLabel(l, by) }, func(l string) { i.addLabel(l, by) })
+	replace(i.assignees, in.Assignees, func(a string) { i.unassign(a, by) }, func(a string) { i.assign(a, by) })
+	i.setMilestone(milestone, by)
 	return reply(http.StatusOK, i.issuePayload())
+}
+
+// replace turns one set into another, unless that is nil.
+func replace(have, want nameSet, remove, add func(name string)) {
+	if want == nil {
+		return
+	}
+	for _, name := range filter(have, func(name string) bool { return want.index(name) < 0 }) {
+		remove(name)
+	}
+	for _, name := range want {
+		add(name)
+	}
 }
 
 func listEvents(c *call, i *Issue) response {
@@ -80,9 +108,7 @@ func addAssignees(c *call, i *Issue) response {
 	}
 	by := c.deed()
 	for _, login := range in.Assignees {
-		if c.repo.role(login) != RoleStranger && len(i.assignees) < maxAssignees && i.assignees.add(login) {
-			i.record("assigned", by).Assignee = UserPayload(login)
-		}
+		i.assign(login, by)
 	}
 	return reply(http.StatusCreated, i.issuePayload())
 }
@@ -99,7 +125,7 @@ func addLabels(c *call, i *Issue) response {
 	if len(names) == 0 {
 		return unprocessable("Invalid request.\n\nAt least 1 label is required.")
 	}
-	if slices.ContainsFunc(names, func(name string) bool { return name == "" || longerThan(maxLabel, name) }) {
+	if slices.ContainsFunc(names, badLabel) {
 		return invalidField("Label", "name")
 	}
 	by := c.deed()
@@ -108,6 +134,8 @@ func addLabels(c *call, i *Issue) response {
 	}
 	return reply(http.StatusOK, mapSlice(i.labels, labelPayload))
 }
+
+func badLabel(name string) bool { return name == "" || longerThan(maxLabel, name) }
 
 func removeLabel(c *call, i *Issue) response {
 	if !i.removeLabel(c.args[1], c.deed()) {

@@ -19,6 +19,7 @@ type Issue struct {
 	labels    nameSet
 	assignees nameSet
 	milestone *milestone
+	locked    bool
 	events    []*github.IssueEvent
 	createdAt time.Time
 	updatedAt time.Time
@@ -93,6 +94,19 @@ func (i *Issue) removeLabel(name string, by deed) bool {
 		i.record("unlabeled", by).Label = labelPayload(removed)
 	}
 	return removed != ""
+}
+
+// assign passes over those who cannot be assigned.
+func (i *Issue) assign(login string, by deed) {
+	if i.Repo.role(login) != RoleStranger && len(i.assignees) < maxAssignees && i.assignees.add(login) {
+		i.record("assigned", by).Assignee = UserPayload(login)
+	}
+}
+
+func (i *Issue) unassign(login string, by deed) {
+	if removed := i.assignees.remove(login); removed != "" {
+		i.record("unassigned", by).Assignee = UserPayload(removed)
+	}
 }
 
 // setMilestone takes nil for none. Its events carry the title alone, as GitHub's do.

@@ -60,6 +60,7 @@ func (i *Issue) issuePayload() *github.Issue {
 		ID:        new(i.id),
 		Number:    new(i.Number),
 		State:     new(i.state()),
+		Locked:    new(i.locked),
 		Title:     new(i.title),
 		Body:      optional(i.body),
 		User:      UserPayload(i.author),
@@ -87,7 +88,7 @@ func (p *Pull) listPayload() *github.PullRequest {
 	out := &github.PullRequest{
 		ID: i.ID, Number: i.Number, State: i.State, Title: i.Title, Body: i.Body, User: i.User,
 		HTMLURL: i.HTMLURL, Labels: i.Labels, Assignees: i.Assignees, Milestone: i.Milestone,
-		CreatedAt: i.CreatedAt, UpdatedAt: i.UpdatedAt, ClosedAt: i.ClosedAt,
+		CreatedAt: i.CreatedAt, UpdatedAt: i.UpdatedAt, ClosedAt: i.ClosedAt, Locked: i.Locked,
 
 		URL:                i.PullRequestLinks.URL,
 		NodeID:             new(p.nodeID()),

@@ -26,6 +26,7 @@ type Repo struct {
 	pulls      []*Pull
 	comments   []*Comment
 	milestones []*milestone
+	unlisted   map[int64]int // an ID to the number of lists that will still lack it
 }
 
 // Settings are the ways in which a repository can be awkward. The zero value
@@ -39,6 +40,8 @@ type Settings struct {
 	PushRefusal         string // what the pre-receive hook says as it refuses
 	PushRefusalTimes    int    // refuse only so many pushes; 0 is all of them
 	CommitPullsLag      int    // so many look-ups of commits/SHA/pulls find nothing
+	CommentsLag         int    // a comment posted through the API is missing from so many lists
+	PullsLag            int    // a pull request opened through the API is missing from so many lists that should have it
 	MovedTo             string // the new owner/name; the old one redirects
 	MovedStatusOfWrites int    // how API writes are redirected: 307 (if 0) or 301
 }
@@ -72,6 +75,7 @@ func (s *Server) NewRepo(name, defaultBranch string) *Repo {
 		server:        s,
 		id:            s.nextID(),
 		branches:      map[string]string{},
+		unlisted:      map[int64]int{},
 		roles:         map[string]Role{Author: RoleWrite, Maintainer: RoleAdmin},
 	}
 	// Laid out by hand: git init and git config would cost seven processes.
