@@ -29,6 +29,9 @@ func Run(ctx context.Context, host serve.Host) bool {
 	step := runner.Runner{
 		Log: host.Stdout, OutputPath: host.Getenv("GITHUB_OUTPUT"), SummaryPath: host.Getenv("GITHUB_STEP_SUMMARY"),
 	}
+	// A panic in another goroutine cannot be caught. Of an output that is set twice, the runner keeps the last.
+	_ = setOutputs(step, serve.Outcome{Failed: true}) // its error comes again at the end
+
 	var outcome serve.Outcome
 	config, err := configure(ctx, host, step)
 	if err != nil {
@@ -40,14 +43,18 @@ func Run(ctx context.Context, host serve.Host) bool {
 	if err := step.AddSummary(config.Links().Summary(outcome.Report)); err != nil {
 		step.Warning("Cannot write the job summary: " + err.Error())
 	}
-	err = errors.Join(
-		step.SetOutput("results", render.JSON(outcome.Report.Results)),
-		step.SetOutput("created", render.Created(outcome.Report.Results)),
-		step.SetOutput("ok", strconv.FormatBool(!outcome.Failed)))
+	err = setOutputs(step, outcome)
 	if err != nil {
 		step.Error("Cannot set the outputs; check GITHUB_OUTPUT: " + err.Error())
 	}
 	return !outcome.Failed && err == nil
+}
+
+func setOutputs(step runner.Runner, outcome serve.Outcome) error {
+	return errors.Join(
+		step.SetOutput("results", render.JSON(outcome.Report.Results)),
+		step.SetOutput("created", render.Created(outcome.Report.Results)),
+		step.SetOutput("ok", strconv.FormatBool(!outcome.Failed)))
 }
 
 func configure(ctx context.Context, host serve.Host, step runner.Runner) (serve.Config, error) {

@@ -1,11 +1,14 @@
 package serve
 
 import (
+	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/org/backport-action/backport"
 	"github.com/org/backport-action/internal/ask/trigger"
 	"github.com/org/backport-action/internal/fault"
+	"github.com/org/backport-action/internal/markdown"
 	"github.com/org/backport-action/internal/report/render"
 )
 
@@ -115,4 +118,14 @@ func (r *reporter) fail(err error) {
 	message := fault.Explain(err)
 	r.log.Error(message)
 	r.outcome.Report.Notes, r.outcome.Failed = append(r.outcome.Report.Notes, message), true
+}
+
+// crash takes a panic. The results so far stand.
+func (r *reporter) crash(cause string, stack []byte) {
+	for line := range strings.Lines(string(stack)) {
+		r.log.Info(strings.TrimRight(line, "\n"))
+	}
+	r.fail(fault.New(fault.Refused, fmt.Sprintf(
+		"the action crashed (%s), which is a bug in it. Please report it with this log. It is safe to ask again",
+		markdown.Code(cause))))
 }

@@ -4,6 +4,8 @@ package serve
 
 import (
 	"context"
+	"fmt"
+	"runtime/debug"
 	"strings"
 	"unicode"
 
@@ -39,7 +41,7 @@ func Run(ctx context.Context, host Host, config Config, log Log) Outcome {
 	return outcome
 }
 
-func run(ctx context.Context, host Host, config Config, log Log) Outcome {
+func run(ctx context.Context, host Host, config Config, log Log) (outcome Outcome) {
 	settings, token := config.Inputs.Settings, config.Inputs.Token
 	if strings.ContainsFunc(token, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }) {
 		return Failure(log, fault.Mistake("the token has white space in it. Pass the token alone"))
@@ -58,6 +60,14 @@ func run(ctx context.Context, host Host, config Config, log Log) Outcome {
 		if err := git.Close(); err != nil {
 			log.Warning("Cannot remove the temporary repository: " + err.Error())
 		}
+	}()
+
+	report := &reporter{log: log, onBase: config.Event.OnBase(), sweep: config.Event.Sweeps() && len(config.Inputs.Pulls) == 0}
+	defer func() {
+		if cause := recover(); cause != nil {
+			report.crash(fmt.Sprint(cause), debug.Stack())
+		}
+		outcome = report.outcome
 	}()
 
 	finder := backport.NewTargetFinder(github, settings, config.Event.DefaultBranch())
@@ -79,7 +89,6 @@ func run(ctx context.Context, host Host, config Config, log Log) Outcome {
 			Settings: settings, GitHub: github, Finder: finder, Records: records, DryRun: dry.Run, Warn: log.Warning, Now: host.Now,
 		},
 	}
-	report := &reporter{log: log, onBase: config.Event.OnBase(), sweep: config.Event.Sweeps() && len(config.Inputs.Pulls) == 0}
 	worker := worker{pipeline: &pipeline, store: store, reactions: github, report: report}
 
 	plan, err := triggers.Plan(ctx)
