@@ -52,6 +52,7 @@ func (w worker) serve(ctx context.Context, original trigger.Original) bool {
 		w.answer(ctx, thread, work)
 	}
 	if work.Batch == nil {
+		w.acknowledge(ctx, work)
 		return true
 	}
 
@@ -65,6 +66,9 @@ func (w worker) serve(ctx context.Context, original trigger.Original) bool {
 	published := publication{paused: len(results) < len(all), followed: batch.Via == backport.ViaFollow}
 	if writes && readable && !published.paused && ctx.Err() == nil {
 		published.recorded, published.err = thread.Publish(ctx, batch, results)
+	}
+	if ctx.Err() == nil && (readable && published.err == nil || !slices.ContainsFunc(results, needsRecord)) {
+		w.acknowledge(ctx, work)
 	}
 	return w.report.add(results, published)
 }
@@ -82,13 +86,23 @@ func (w worker) withRecord(batch backport.Batch, thread status.Thread) (_ backpo
 	return batch, record, true
 }
 
-// answer reacts to a command and posts the replies and the notice. A failure is a warning.
-func (w worker) answer(ctx context.Context, thread status.Thread, work trigger.Work) {
-	if work.Accepted != 0 {
-		if err := w.reactions.Acknowledge(ctx, w.pipeline.Settings.Repo, work.Accepted); err != nil {
-			w.report.log.Warning(fault.Warning("cannot react to the command", err))
-		}
+// needsRecord reports whether a request would be forgotten without its row.
+func needsRecord(r backport.Result) bool {
+	return !r.Mistyped && (r.Stuck() || r.Pending() || r.Disabled())
+}
+
+// acknowledge reacts to a command. That is a promise, so it comes once the work is done or the sweep can find it.
+func (w worker) acknowledge(ctx context.Context, work trigger.Work) {
+	if work.Accepted == 0 || w.pipeline.Settings.DryRun {
+		return
 	}
+	if err := w.reactions.Acknowledge(ctx, w.pipeline.Settings.Repo, work.Accepted); err != nil {
+		w.report.log.Warning(fault.Warning("cannot react to the command", err))
+	}
+}
+
+// answer posts the replies and the notice. A failure is a warning.
+func (w worker) answer(ctx context.Context, thread status.Thread, work trigger.Work) {
 	if notice := work.Notice; notice != nil {
 		if err := thread.Notify(ctx, notice.Key, render.FollowUp(notice.To, notice.Gaps)); err != nil {
 			w.report.log.Warning(fault.Explain(err))

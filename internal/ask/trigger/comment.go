@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"sync"
 
 	"github.com/org/backport-action/backport"
 	"github.com/org/backport-action/internal/ask/slash"
@@ -28,7 +29,12 @@ func (t *Triggers) commented(ctx context.Context) (Plan, error) {
 		return planOf(p.Issue.Number, Work{Replies: []Reply{{Kind: Refusal, To: asker.Login}}}), nil
 	}
 	read := func(ctx context.Context, thread Thread) (Work, error) {
+		// None of these reads needs another, so they share one round trip. Both remember their answers.
+		var reads sync.WaitGroup
+		reads.Go(func() { _, _ = thread.Record() })
+		reads.Go(func() { t.preloadTargets(ctx, commands) })
 		pull, err := t.readPull(ctx, p.Issue.Number)
+		reads.Wait()
 		if err != nil {
 			return Work{}, err
 		}
@@ -40,6 +46,14 @@ func (t *Triggers) commented(ctx context.Context) (Plan, error) {
 		return t.commanded(ctx, commands, batch, record), nil
 	}
 	return Plan{Originals: []Original{{p.Issue.Number, read}}}, nil
+}
+
+func (t *Triggers) preloadTargets(ctx context.Context, commands []slash.Command) {
+	for _, c := range commands {
+		if len(c.Words) > 0 {
+			t.Finder.Commanded(ctx, c.Words)
+		}
+	}
 }
 
 // commanded fills a batch with the requests of a writer's commands.
