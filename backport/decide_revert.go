@@ -42,10 +42,20 @@ func judgeReverted(p plan, b openBackport, revert baseRevert) plan {
 	closes := !b.Open || b.Untouched && !t.via.personal()
 	news := fmt.Sprintf("%s was reverted on %s by %s", home.Reference(t.original.Number, b.Repo), base, revert.name(home, b.Repo))
 	text := news + ", so this backport is not to be merged automatically. Check that it is still wanted."
-	if closes {
-		text = fmt.Sprintf("%s, so this backport is closed. To take the change anyway, reopen it.", news)
+	switch {
+	case closes:
+		text = news + ", so this backport is closed. To take the change anyway, reopen it."
+		p = exists(p, b.Pull)
+	case b.conflicted:
+		p = stillConflicts(p, b.Pull)
+	case b.Untouched:
+		p = exists(p, b.Pull)
+	default:
+		p = judgeOpen(p, b)
 	}
-	p = revertedResult(exists(p, b.Pull), b.Pull, revert, closes)
+	if p.result.Conflict == nil {
+		p = revertedResult(p, b.Pull, revert, closes)
+	}
 	p.stop = &stopping{b.Pull, pull.Stop{Close: closes, Notice: pull.Notice{Key: revert.noticeKey(), Text: text}}}
 	return p
 }

@@ -76,11 +76,6 @@ func (pl planner) tend(ctx context.Context, p plan, open Pull) plan {
 	switch {
 	case err != nil:
 		return p.failed(err)
-	case news && b.conflicted && !b.Untouched:
-		stopped := judgeReverted(p, b, *revert)
-		p = stillConflicts(p, open)
-		p.stop = stopped.stop
-		return p
 	case news:
 		return judgeReverted(p, b, *revert)
 	}

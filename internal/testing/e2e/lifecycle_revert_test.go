@@ -1,0 +1,169 @@
+package e2e
+
+import (
+	"strings"
+	"testing"
+
+	"gotest.tools/v3/assert"
+
+	"github.com/org/backport-action/internal/testing/fakegithub"
+)
+
+// openRevert opens what GitHub's Revert button would for the usual fix.
+func (w *world) openRevert(original *fakegithub.Pull, targets ...string) *fakegithub.Pull {
+	const title = `Revert "Fix the thing"`
+	message := title + "\n\nThis reverts commit " + original.Snapshot().MergeSHA + "."
+	return w.openFor(targets, title, saying(message, undoFix()))
+}
+
+// assertNamesRevert accepts the pull request's number or its commit.
+func assertNamesRevert(t *testing.T, text string, revert *fakegithub.Pull) {
+	t.Helper()
+	named := strings.Contains(text, "#"+number(revert)) || strings.Contains(text, revert.Snapshot().MergeSHA[:7])
+	assert.Assert(t, named, "the revert is not named in:\n%s", text)
+}
+
+func TestOurBackportIsClosedWhenItsOriginalIsReverted(t *testing.T) {
+	inEachWay(t, pushOrSweep, func(t *testing.T, w *world, how way) {
+		original, backport := w.oldBackport(mergingItself)
+		revert := w.openRevert(original)
+
+		w.hears(how, w.squashes(revert), mergingItself).gave("#1 skipped")
+
+		assert.Assert(t, !backport.Snapshot().Open && !hasAutoMerge(backport))
+		assertNamesRevert(t, only(t, said(backport)), revert)
+		assertRow(t, original, "skipped", "revert")
+		assert.Equal(t, len(said(revert)), 0, "no branch has what it reverts")
+
+		w.closed(backport, mergingItself).gave()
+		assertRow(t, original, "skipped", "revert")
+		w.assertSettled(mergingItself)
+	})
+}
+
+func TestARevertWithoutAPullRequestClosesTheBackportOnlyOnce(t *testing.T) {
+	inEachWay(t, pushOrSweep, func(t *testing.T, w *world, how way) {
+		original, backport := w.oldBackport()
+		push := w.reverts("main", original.Snapshot().MergeSHA)
+		w.hears(how, push).gave("#1 skipped")
+
+		backport.By(fakegithub.Maintainer).Reopen()
+		w.hears(how, push).gave()
+
+		assert.Assert(t, backport.Snapshot().Open)
+		assertContains(t, only(t, said(backport)), w.repo.SHA("main")[:7])
+	})
+}
+
+func TestABackportWithAPersonsWorkOnlyLosesAutoMergeWhenItsOriginalIsReverted(t *testing.T) {
+	inEachWay(t, pushOrSweep, func(t *testing.T, w *world, how way) {
+		original, backport := w.oldBackport(mergingItself)
+		backport.AddCommits(adding("by-hand"))
+		revert := w.openRevert(original)
+
+		w.hears(how, w.squashes(revert), mergingItself).gave()
+
+		assert.Assert(t, backport.Snapshot().Open && !hasAutoMerge(backport))
+		assertNamesRevert(t, only(t, said(backport)), revert)
+		w.assertSettled(mergingItself)
+	})
+}
+
+func TestSomebodyElsesBackportIsToldOfTheRevertAndStaysOpen(t *testing.T) {
+	inEachWay(t, pushOrSweep, func(t *testing.T, w *world, how way) {
+		original := w.merged(fix())
+		backport := w.byHand(release, fakegithub.PullSpec{Title: "Backport of #1"})
+		w.hub.Advance(aMonth)
+		revert := w.openRevert(original)
+
+		w.hears(how, w.squashes(revert)).gave()
+
+		assert.Assert(t, backport.Snapshot().Open)
+		assertNamesRevert(t, only(t, said(backport)), revert)
+	})
+}
+
+func TestAPersonCanStillAskForAChangeThatWasReverted(t *testing.T) {
+	w := newWorld(t)
+	original := w.merged(fix())
+	push := w.reverts("main", original.Snapshot().MergeSHA)
+
+	w.say(original, "/backport "+release, mergingItself).gave("#1 created")
+	w.hears(byPush, push, mergingItself).gave()
+	w.hears(bySweep, push, mergingItself).gave()
+
+	backport := w.backport()
+	assert.Assert(t, backport.Snapshot().Open && !hasAutoMerge(backport))
+	assertContains(t, backport.Snapshot().Body, "reverted")
+}
+
+func TestARevertThatAsksForTheTargetLeavesNeitherChangeOnItsWay(t *testing.T) {
+	inEachWay(t, pushOrSweep, func(t *testing.T, w *world, how way) {
+		original, backport := w.oldBackport()
+		revert := w.openRevert(original, release)
+
+		w.hears(how, w.squashes(revert)).gave("#1 skipped")
+		w.sweep().gave()
+
+		assert.Assert(t, !backport.Snapshot().Open && len(w.backportsOf(revert)) == 0)
+		assertLabelledWith(t, revert, asksForRelease)
+	})
+}
+
+// arrivedLongAgo returns the usual fix, whose backport was merged a month ago.
+func (w *world) arrivedLongAgo() *fakegithub.Pull {
+	w.t.Helper()
+	original, backport := w.oldBackport()
+	w.hears(byPullEvent, w.squashes(backport)).gave("#1 present")
+	w.hub.Advance(aMonth)
+	return original
+}
+
+func (w *world) openFollowUp(original *fakegithub.Pull, targets ...string) *fakegithub.Pull {
+	message := "Mend the fix\n\nFixes: " + original.Snapshot().MergeSHA[:12] + ` ("Fix the thing")`
+	return w.openFor(targets, "Mend the fix", saying(message, fixAgain()))
+}
+
+func TestAFollowUpToABackportedChangeIsToldOnce(t *testing.T) {
+	for name, open := range map[string]func(*world, *fakegithub.Pull, ...string) *fakegithub.Pull{
+		"a revert": (*world).openRevert, "a fix": (*world).openFollowUp,
+	} {
+		t.Run(name, func(t *testing.T) {
+			inEachWay(t, pushOrSweep, func(t *testing.T, w *world, how way) {
+				followUp := open(w, w.arrivedLongAgo())
+				merge := w.merges(followUp, fakegithub.MergeOptions{By: "rev2"})
+
+				w.hears(how, merge).gave()
+				w.hears(how, merge).gave()
+
+				notice := only(t, said(followUp))
+				assertContains(t, notice, "/backport "+release, "#1")
+				assert.Assert(t, !strings.Contains(notice, newer), notice)
+				assertMentions(t, followUp, "rev2")
+				assert.Equal(t, len(w.repo.OpenedByAPI()), 1)
+				w.assertSettled()
+			})
+		})
+	}
+}
+
+func TestAFollowUpThatAsksForTheBranchIsJustBackported(t *testing.T) {
+	inEachWay(t, pushOrSweep, func(t *testing.T, w *world, how way) {
+		followUp := w.openFollowUp(w.arrivedLongAgo(), release)
+
+		w.hears(how, w.squashes(followUp)).gave("#3 created")
+
+		assert.Equal(t, len(said(followUp)), 1)
+		assertMentions(t, followUp)
+	})
+}
+
+func TestAFollowUpToAChangeThatWasNotBackportedIsLeftInPeace(t *testing.T) {
+	inEachWay(t, pushOrSweep, func(t *testing.T, w *world, how way) {
+		followUp := w.openFollowUp(w.merged(fix()))
+
+		w.hears(how, w.squashes(followUp)).ended(0, statuses{})
+
+		assert.Equal(t, len(w.writes()), 0, "%v", w.writes())
+	})
+}
