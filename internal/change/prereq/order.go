@@ -74,7 +74,15 @@ func (f *Finder) Awaited(ctx context.Context, o Order) ([]Awaited, error) {
 	if err != nil || len(chain) == 0 {
 		return nil, err
 	}
-	if fits, err := f.fitsAfter(ctx, o, chain); !fits {
+	fits, err := f.fitsAfter(ctx, o, chain)
+	if !fits && err == nil {
+		// A change that is stuck in a conflict must not hide the ones that can arrive without it.
+		chain, err = f.withoutConflicting(ctx, o, chain)
+		if len(chain) > 0 {
+			fits, err = f.fitsAfter(ctx, o, chain)
+		}
+	}
+	if !fits {
 		return nil, err
 	}
 	for i := len(chain) - 1; i >= 0 && len(chain) > 1; i-- {
@@ -141,7 +149,7 @@ func (f *Finder) queuedBefore(ctx context.Context, o Order, numbers map[int]bool
 func (f *Finder) fitsAfter(ctx context.Context, o Order, chain []queued) (bool, error) {
 	before := pick.Series{Tree: o.Onto}
 	for _, q := range chain {
-		tree, err := f.arrive(ctx, o.Queue, q, before.Tree)
+		tree, _, err := f.arrive(ctx, o.Queue, q, before.Tree)
 		if err != nil {
 			return false, err
 		}
@@ -154,20 +162,39 @@ func (f *Finder) fitsAfter(ctx context.Context, o Order, chain []queued) (bool, 
 	return pick.Whole(ctx, f.Git, o.Landing, before, after)
 }
 
+// withoutConflicting returns the changes that arrive cleanly in their turn, or nil if all do.
+func (f *Finder) withoutConflicting(ctx context.Context, o Order, chain []queued) ([]queued, error) {
+	var kept []queued
+	onto := o.Onto
+	for _, q := range chain {
+		tree, clean, err := f.arrive(ctx, o.Queue, q, onto)
+		if err != nil {
+			return nil, err
+		}
+		if clean {
+			kept, onto = append(kept, q), tree
+		}
+	}
+	if len(kept) == len(chain) {
+		return nil, nil
+	}
+	return kept, nil
+}
+
 // arrive returns the tree as it will be once a queued change is there. If its pick conflicts, its open
 // backport tells how that was resolved. Else the markers stay, so that its other files still count.
-func (f *Finder) arrive(ctx context.Context, queue Queue, q queued, onto git.Tree) (git.Tree, error) {
+func (f *Finder) arrive(ctx context.Context, queue Queue, q queued, onto git.Tree) (_ git.Tree, clean bool, _ error) {
 	if err := f.Picker.Prefetch(ctx, q.landing, onto); err != nil {
-		return git.Tree{}, err
+		return git.Tree{}, false, err
 	}
 	picked, err := f.Picker.ApplyWithMarkers(ctx, pick.Series{Tree: onto}, q.landing)
 	if err != nil || picked.Clean() || q.Backport.Number == 0 {
-		return picked.Tree, err
+		return picked.Tree, picked.Clean(), err
 	}
 	change, err := queue.ChangeOf(ctx, q.Backport)
 	if err != nil {
-		return git.Tree{}, err
+		return git.Tree{}, false, err
 	}
 	resolved, err := f.Picker.Git.Pick(ctx, change, onto, f.Picker.Rules)
-	return resolved.Tree, err
+	return resolved.Tree, len(resolved.Conflicts) == 0, err
 }

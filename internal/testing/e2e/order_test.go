@@ -184,3 +184,15 @@ func TestATargetThatWasNamedByHandIsRememberedWhileItWaits(t *testing.T) {
 
 	w.hears(bySweep, w.squashes(backport)).gave("#3 created")
 }
+
+func TestABackportThatIsStuckDoesNotHideTheOneToWaitFor(t *testing.T) {
+	w := newWorld(t)
+	w.oldBackport()
+	w.merged(fixAgain())
+	w.repo.Commit(release, fixAgain())
+	back := w.landed("Go back", fix())
+	w.closed(back).gave("#4 created")
+	last := w.landed("Go on", edit("a.txt", changed{3: "fixed at last"}))
+
+	w.closed(last).assertWaits(last, back.Number)
+}
