@@ -2,7 +2,6 @@ package gitexec
 
 import (
 	"bufio"
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -37,6 +36,9 @@ type call struct {
 	workTree  string // holds the .gitattributes files; empty for none
 }
 
+// usesNetwork reports whether git may ask a server during the call.
+func (c call) usesNetwork() bool { return len(c.promisors) > 0 || c.args[0] == "push" }
+
 // output runs a call, again if the network failed it. It returns standard output even with an error.
 func (r *Repository) output(ctx context.Context, c call) (out string, err error) {
 	err = r.stream(ctx, c, func(stdout *bufio.Reader) error {
@@ -61,11 +63,15 @@ func (r *Repository) attempt(parent context.Context, c call, read func(*bufio.Re
 	if err := r.start(parent); err != nil {
 		return err
 	}
-	ctx, cancel := context.WithTimeout(parent, commandTimeout)
+	ctx, cancel := withTimeLimit(parent, c.args[0])
 	defer cancel()
+	ctx, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
+	clock := newSilence(r.options.StallTimeout, stop)
+	defer clock.pause()
 	c.workTree = cmp.Or(c.workTree, r.emptyWorkTree())
 	cmd := command(ctx, r.program, c.workTree, r.environment(c), c.args...)
-	var stderr bytes.Buffer
+	stderr := traceFilter{clock: clock}
 	stdout, sink := io.Pipe()
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(c.stdin), sink, &stderr
 
@@ -84,12 +90,16 @@ func (r *Repository) attempt(parent context.Context, c call, read func(*bufio.Re
 	case parent.Err() != nil:
 		return parent.Err()
 	case ctx.Err() != nil:
-		detail := fmt.Sprintf("git %s took over %s", c.args[0], commandTimeout)
-		return &fault.Fault{Cause: fault.Unavailable, Detail: detail}
+		return context.Cause(ctx)
 	case exited:
 		return &exitError{c.args[0], exit.ExitCode(), r.redact(stderr.String())}
 	}
 	return cmp.Or(err, readErr)
+}
+
+func withTimeLimit(ctx context.Context, command string) (context.Context, context.CancelFunc) {
+	detail := fmt.Sprintf("git %s took over %s", command, commandTimeout)
+	return context.WithTimeoutCause(ctx, commandTimeout, &fault.Fault{Cause: fault.Unavailable, Detail: detail})
 }
 
 func (r *Repository) redact(text string) string {

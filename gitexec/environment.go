@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"os"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/org/backport-action/internal/environ"
@@ -49,9 +48,7 @@ func (r *Repository) ownSettings() []setting {
 	return []setting{
 		{"http." + r.options.ServerURL + "/.extraHeader", "Authorization: Basic " + basicCredentials(r.options.Token)},
 		{"http.followRedirects", "false"}, // the header would follow them
-		{"http.lowSpeedLimit", "1"},
-		{"http.lowSpeedTime", strconv.Itoa(max(1, int(r.options.StallTimeout.Seconds())))},
-		{"protocol.version", "2"}, // fetching by hash needs it
+		{"protocol.version", "2"},         // fetching by hash needs it
 		{"core.hooksPath", os.DevNull},
 		{"core.fsync", "none"},
 		{"core.deltaBaseCacheLimit", "32m"},
@@ -94,6 +91,9 @@ func (r *Repository) environment(c call) []string {
 		"GIT_ATTR_NOSYSTEM=1",
 		"GIT_TERMINAL_PROMPT=0", "GIT_ALLOW_PROTOCOL=http:https", "GIT_LITERAL_PATHSPECS=1",
 		"GIT_DEFAULT_HASH=sha1", "GIT_DEFAULT_REF_FORMAT=files")
+	if c.usesNetwork() {
+		env = append(env, traceVariables...)
+	}
 
 	settings := slices.Concat(r.config, c.config)
 	// Git fetches what it misses from any promisor remote, so a call gets only those that it may use.

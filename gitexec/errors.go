@@ -54,6 +54,9 @@ var symptoms = []struct {
 
 // classify turns a failure of the network into a fault, and marks it for another attempt if it may pass.
 func classify(err error, attempts int) error {
+	if silent, ok := errors.AsType[silentError](err); ok {
+		return retry.After(0, &fault.Fault{Cause: fault.Unavailable, Detail: silent.Error()})
+	}
 	exit, ok := errors.AsType[*exitError](err)
 	// For merge-tree, 1 means conflicts.
 	if !ok || exit.command == "merge-tree" && exit.code == 1 {

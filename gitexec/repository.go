@@ -17,7 +17,7 @@ import (
 	"github.com/org/backport-action/internal/retry"
 )
 
-const defaultStallTimeout = 25 * time.Second
+const defaultStallTimeout = 30 * time.Second
 
 // Options say where the remotes are and how to reach them.
 type Options struct {
@@ -25,8 +25,8 @@ type Options struct {
 	Token     string
 	// Env is the caller's environment. Only PATH, TMPDIR, and proxy and CA settings reach git.
 	Env []string
-	// StallTimeout ends a transfer that has stopped. Git counts it in whole seconds.
-	// Zero or less means 25 seconds.
+	// StallTimeout is how long a server may be silent, also while git connects. A keep-alive ends a silence.
+	// Zero or less means 30 seconds.
 	StallTimeout time.Duration
 	// Sleep waits between attempts. If it is nil, they wait on the real clock.
 	Sleep func(context.Context, time.Duration) error

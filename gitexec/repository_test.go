@@ -4,7 +4,6 @@ import (
 	"context"
 	"os"
 	"path/filepath"
-	"strings"
 	"testing"
 	"time"
 
@@ -23,10 +22,7 @@ func TestOptionsThatAreLeftOutHaveDefaults(t *testing.T) {
 	stopped, stop := context.WithCancel(t.Context())
 	stop()
 
-	seconds, err := w.git.output(t.Context(), call{args: []string{"config", "http.lowSpeedTime"}})
-
-	assert.NilError(t, err)
-	assert.Equal(t, strings.TrimSpace(seconds), "25")
+	assert.Equal(t, w.git.options.StallTimeout, 30*time.Second)
 	assert.ErrorIs(t, w.git.options.Sleep(stopped, time.Hour), context.Canceled)
 }
 
