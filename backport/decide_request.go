@@ -56,6 +56,7 @@ func disable(naming target.Naming, p plan) plan {
 	p.removeLabels = slices.DeleteFunc(slices.Clone(t.original.Labels), func(label string) bool {
 		return !names(label, t.Target) && !naming.LabelNames(label, t.written)
 	})
+	p.result.Disables++
 	reason := fmt.Sprintf("Disabled by %s. Comment %s to ask again.", t.event.Actor.Login, t.command())
 	if t.recorded.Number != 0 {
 		reason += fmt.Sprintf(" %s is left as it is.", t.refer(t.recorded.Number))

@@ -11,6 +11,7 @@ import (
 // The client of package githubx has it.
 type following interface {
 	OpenInto(ctx context.Context, repo Repo, base string) ([]Pull, error)
+	LatestInto(ctx context.Context, repo Repo, base string) ([]Pull, error)
 	Labelled(ctx context.Context, repo Repo, label string, open bool) ([]Pull, error)
 	Comments(ctx context.Context, pull Pull) ([]forge.Comment, error)
 
@@ -39,6 +40,7 @@ type unable struct{}
 var errUnable = fault.New(fault.Refused, "this program's GitHub client cannot do that")
 
 func (unable) OpenInto(context.Context, Repo, string) ([]Pull, error)       { return nil, nil }
+func (unable) LatestInto(context.Context, Repo, string) ([]Pull, error)     { return nil, nil }
 func (unable) Labelled(context.Context, Repo, string, bool) ([]Pull, error) { return nil, nil }
 func (unable) Comments(context.Context, Pull) ([]forge.Comment, error)      { return nil, nil }
 func (unable) PostComment(context.Context, Pull, string) error              { return errUnable }

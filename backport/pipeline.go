@@ -2,6 +2,7 @@ package backport
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"github.com/org/backport-action/internal/ask/target"
@@ -24,8 +25,8 @@ type Pipeline struct {
 	Now      func() time.Time
 	// Progress is told each step that may take a while.
 	Progress func(message string)
-	// Records returns what earlier runs recorded for another original. If it is nil, a change waits only
-	// for open backports and for this run's own results.
+	// Records reads what other runs have recorded for an original. If it is nil, a change waits only for
+	// open backports and for this run's own results, and a disable during the run is not seen.
 	Records func(ctx context.Context, number int) (Record, error)
 
 	memory *memory
@@ -38,6 +39,7 @@ func (p *Pipeline) Run(ctx context.Context, batch Batch, record Record) []Result
 	if p.memory == nil {
 		p.memory = newMemory(extend(p.GitHub))
 	}
+	batch = p.withFreshLabels(ctx, batch, record)
 	tasks := tasksOf(p.Settings, batch, record)
 	reader := p.newReader(ctx, batch.Pull, record, tasks)
 	plans := p.newPlanner(reader).plan(ctx, tasks)
@@ -55,6 +57,23 @@ func (p *Pipeline) Run(ctx context.Context, batch Batch, record Record) []Result
 	}
 	p.memory.note(results)
 	return results
+}
+
+// withFreshLabels reads the original again if a disabled target has a label. That asks anew, unless the
+// labels were read before the disable removed it.
+func (p *Pipeline) withFreshLabels(ctx context.Context, batch Batch, record Record) Batch {
+	relabelled := func(r Request) bool {
+		return !r.UpToDate && record.Find(r.Target).Disabled() && p.Settings.naming().HasLabelFor(batch.Pull, r.Target)
+	}
+	if batch.Via.personal() || !slices.ContainsFunc(batch.Requests, relabelled) {
+		return batch
+	}
+	now, err := p.GitHub.Pull(ctx, batch.Pull.Repo, batch.Pull.Number)
+	if err != nil { // the disable stands, and the sweep finds a new label
+		now.Labels = nil
+	}
+	batch.Pull.Labels = now.Labels
+	return batch
 }
 
 func (p *Pipeline) newReader(ctx context.Context, original Pull, record Record, tasks []task) *reader {
@@ -95,7 +114,7 @@ func (p *Pipeline) newPlanner(r *reader) planner {
 
 func (p *Pipeline) newWriter(r *reader) writer {
 	return writer{
-		read: r, labels: p.GitHub, progress: p.Progress,
+		read: r, labels: p.GitHub, records: p.Records, doneLabel: p.Settings.DoneLabel, progress: p.Progress,
 		pusher:    branch.Pusher{Remote: p.Git, Inspector: r.branches},
 		publisher: pull.Publisher{GitHub: p.GitHub, Options: p.Settings.pullOptions()},
 		askers:    p.newAskers(r),

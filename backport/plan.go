@@ -62,7 +62,9 @@ type arrival struct {
 }
 
 func planFor(t task) plan {
-	return plan{task: t, result: Result{Pull: t.original.Number, Target: t.Target, Source: t.Source, Ask: t.Ask}}
+	return plan{task: t, result: Result{
+		Pull: t.original.Number, Target: t.Target, Source: t.Source, Ask: t.Ask, Disables: t.recorded.Disables,
+	}}
 }
 
 func (p plan) decided() bool { return p.result.Status != "" }

@@ -26,6 +26,7 @@ type (
 		seal.GitHub
 		PullsWith(ctx context.Context, repo Repo, commit Hash) ([]Pull, error)
 		OpenInto(ctx context.Context, repo Repo, base string) ([]Pull, error)
+		LatestInto(ctx context.Context, repo Repo, base string) ([]Pull, error)
 		MergeBase(ctx context.Context, pull Pull) (Hash, error)
 		Reviewers(ctx context.Context, pull Pull) ([]User, error)
 		Events(ctx context.Context, pull Pull) ([]Event, error)

@@ -46,6 +46,9 @@ type Result struct {
 	// Undone names the pending steps, such as "labels", that a later run should try again.
 	Undone []string `json:"undone,omitempty"`
 
+	// Disables counts how often the target was disabled. A result with fewer has missed one, and yields.
+	Disables int `json:"disables,omitempty"`
+
 	// Seen is what the result was worked out from.
 	Seen Seen `json:"seen,omitzero"`
 

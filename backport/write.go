@@ -22,7 +22,7 @@ type labeller interface {
 	RemoveLabel(ctx context.Context, pull Pull, label string) error
 }
 
-// A writer carries plans out. It reads again only where a write shows that a racing run was faster.
+// A writer carries plans out. It reads again only to see whether a racing run or a person was faster.
 type writer struct {
 	read      *reader
 	labels    labeller
@@ -30,6 +30,8 @@ type writer struct {
 	publisher pull.Publisher
 	keeper    pull.Keeper
 	askers    askers
+	records   func(ctx context.Context, number int) (Record, error) // may be nil
+	doneLabel Template
 	progress  func(message string)
 }
 
@@ -47,6 +49,9 @@ func (w writer) carryOut(ctx context.Context, plans []plan) []plan {
 		p = w.relabel(ctx, p)
 		if p.stop != nil {
 			p = w.stop(ctx, p)
+		}
+		if p.create != nil && p.current == nil {
+			p = w.lookAgain(ctx, p)
 		}
 		if p.create != nil && p.current != nil {
 			p = w.replace(ctx, p)
@@ -74,10 +79,7 @@ func (w writer) relabel(ctx context.Context, p plan) plan {
 	if p.addLabel == "" {
 		return p
 	}
-	if err := w.labels.AddLabels(ctx, original, []string{p.addLabel}); err != nil {
-		return p.failed(fmt.Errorf("cannot add the label %s: %w", markdown.Code(p.addLabel), err))
-	}
-	return p
+	return w.keepRequest(ctx, p)
 }
 
 // push sends the branches of all new backports together.

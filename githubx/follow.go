@@ -18,6 +18,22 @@ func (c *Client) OpenInto(ctx context.Context, repo git.Repo, base string) ([]fo
 	return list(ctx, c, pullIn(repo), listPulls(repo, github.PullRequestListOptions{State: "open", Base: base}))
 }
 
+// LatestInto lists the few pull requests into a branch, in any state, that were updated last.
+func (c *Client) LatestInto(ctx context.Context, repo git.Repo, base string) ([]forge.Pull, error) {
+	const few = 30
+	page := listPulls(repo, github.PullRequestListOptions{State: "all", Base: base, Sort: "updated", Direction: "desc"})
+	send := func(
+		ctx context.Context, api *github.Client, _ github.ListOptions,
+	) ([]*github.PullRequest, *github.Response, error) {
+		pulls, response, err := page(ctx, api, github.ListOptions{PerPage: few})
+		if err == nil {
+			response.NextPage = 0
+		}
+		return pulls, response, err
+	}
+	return list(ctx, c, pullIn(repo), send)
+}
+
 // ClosePull closes a pull request without merging it.
 func (c *Client) ClosePull(ctx context.Context, pull forge.Pull) error {
 	_, err := write(ctx, c, nil, func(ctx context.Context, api *github.Client) (*github.PullRequest, *github.Response, error) {

@@ -67,6 +67,9 @@ func (w worker) serve(ctx context.Context, original trigger.Original) bool {
 	if writes && readable && !published.paused && ctx.Err() == nil {
 		published.recorded, published.err = thread.Publish(ctx, batch, results)
 	}
+	if published.recorded {
+		w.confirmDisables(ctx, batch, results)
+	}
 	if ctx.Err() == nil && (readable && published.err == nil || !slices.ContainsFunc(results, needsRecord)) {
 		w.acknowledge(ctx, work)
 	}
@@ -84,6 +87,27 @@ func (w worker) withRecord(batch backport.Batch, thread status.Thread) (_ backpo
 		return batch.Failing(err), nil, false
 	}
 	return batch, record, true
+}
+
+// confirmDisables removes a request label that a racing run added before it could see the disable's row.
+func (w worker) confirmDisables(ctx context.Context, batch backport.Batch, record backport.Record) {
+	batch.Requests = slices.DeleteFunc(slices.Clone(batch.Requests), func(r backport.Request) bool {
+		return !r.Disable || !record.Find(r.Target).Disabled()
+	})
+	if len(batch.Requests) == 0 {
+		return
+	}
+	now, err := w.pipeline.GitHub.Pull(ctx, batch.Pull.Repo, batch.Pull.Number)
+	if err != nil {
+		w.report.log.Warning(fault.Warning("cannot check that the request labels are gone", err))
+		return
+	}
+	batch.Pull = now
+	for _, result := range w.pipeline.Run(ctx, batch, record) {
+		if !result.Disabled() {
+			w.report.log.Warning(render.Line(result))
+		}
+	}
 }
 
 // needsRecord reports whether a request would be forgotten without its row.

@@ -88,7 +88,9 @@ func (s *Store) write(ctx context.Context, pull forge.Pull, now snapshot, wanted
 		calledBefore := r.SameProblem(old) && render.Calls(old, before)
 		return render.Calls(r, after) && !calledBefore
 	})
-	if len(now.statuses) == 0 || news {
+	// A slow run's edit could overwrite a disable, but not a comment that it has not seen.
+	disables := slices.ContainsFunc(after, func(r backport.Result) bool { return r.Disables > before.Find(r.Target).Disables })
+	if len(now.statuses) == 0 || news || disables {
 		return s.GitHub.PostComment(ctx, pull, body)
 	}
 	switch err := s.GitHub.EditComment(ctx, pull, now.statuses[len(now.statuses)-1], body); fault.CauseOf(err) {

@@ -51,7 +51,7 @@ func revise(seen state, started time.Time, batch backport.Batch, results []backp
 			// The comment promised a backport, or called a person, so the row stays to say that this has ended.
 		case recorded.Status == backport.StatusWaiting || recorded.Status == backport.StatusConflict:
 			change.rows = append(change.rows, row{
-				Target: target, Status: backport.StatusSkipped, At: recorded.At + 1,
+				Target: target, Status: backport.StatusSkipped, Disables: recorded.Disables, At: recorded.At + 1,
 				Reason: "No label or milestone asks for it any more.",
 			})
 		default:

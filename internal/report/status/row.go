@@ -1,6 +1,8 @@
 package status
 
 import (
+	"cmp"
+
 	"github.com/org/backport-action/backport"
 	"github.com/org/backport-action/internal/fault"
 	"github.com/org/backport-action/internal/forge"
@@ -23,6 +25,7 @@ type row struct {
 	Ask           storedAsk       `json:"ask,omitzero"`
 	PendingSteps  []string        `json:"undone,omitempty"`
 	Seen          storedSeen      `json:"seen,omitzero"`
+	Disables      int             `json:"disables,omitempty"`
 	// At orders the rows that racing runs wrote for one target, in Unix milliseconds.
 	At int64 `json:"at"`
 }
@@ -74,7 +77,7 @@ func rowOf(r backport.Result, at int64) row {
 	stored := row{
 		Target: r.Target, Status: r.Status, Cause: r.Cause, Reason: r.Reason, Number: r.Number, URL: r.URL, Branch: r.Branch,
 		Prerequisites: convert(r.Prerequisites, storeChange), Source: r.Source, Ask: storedAsk(r.Ask),
-		PendingSteps: r.Undone, Seen: storedSeen(r.Seen), At: at,
+		PendingSteps: r.Undone, Seen: storedSeen(r.Seen), Disables: r.Disables, At: at,
 	}
 	if c := r.Conflict; c != nil {
 		stored.Conflict = &storedConflict{
@@ -91,7 +94,7 @@ func (r row) result() backport.Result {
 	result := backport.Result{
 		Target: r.Target, Status: r.Status, Cause: r.Cause, Reason: r.Reason, Number: r.Number, URL: r.URL, Branch: r.Branch,
 		Prerequisites: convert(r.Prerequisites, loadChange), Source: r.Source, Ask: backport.Ask(r.Ask),
-		Undone: r.PendingSteps, Seen: backport.Seen(r.Seen),
+		Undone: r.PendingSteps, Seen: backport.Seen(r.Seen), Disables: r.Disables,
 	}
 	if c := r.Conflict; c != nil {
 		result.Conflict = &backport.Conflict{
@@ -103,6 +106,12 @@ func (r row) result() backport.Result {
 		}
 	}
 	return result
+}
+
+// outranks reports whether r is the later of two rows for a target. A run that missed a disable is the
+// earlier, whenever it started.
+func (r row) outranks(other row) bool {
+	return cmp.Or(cmp.Compare(r.Disables, other.Disables), cmp.Compare(r.At, other.At)) > 0
 }
 
 func (r row) stuck() bool   { return r.result().Stuck() }

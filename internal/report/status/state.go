@@ -48,7 +48,7 @@ func (s state) with(rows []row) state {
 	for _, r := range rows {
 		if i := s.index(r.Target); i < 0 {
 			s.Rows = append(s.Rows, r)
-		} else if r.At > s.Rows[i].At {
+		} else if r.outranks(s.Rows[i]) {
 			s.Rows[i] = r
 		}
 	}
