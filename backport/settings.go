@@ -52,6 +52,9 @@ func (s Settings) MayHaveTargets(pull Pull) bool { return s.naming().MayHaveTarg
 // NamedAsBackport reports whether a pull request's branch has the name of a backport to its base.
 func (s Settings) NamedAsBackport(pull Pull) bool { return s.naming().NamedAsBackport(pull) }
 
+// RequestLabel returns the label that asks for a target.
+func (s Settings) RequestLabel(to Target) string { return s.naming().RequestLabel(to) }
+
 func (s Settings) naming() target.Naming {
 	return target.Naming{
 		Repo: s.Repo, TargetRepos: s.TargetRepos, LabelPattern: s.LabelPattern,

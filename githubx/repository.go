@@ -59,3 +59,11 @@ func (c *Client) CanWrite(ctx context.Context, repo git.Repo, login string) (boo
 	level, err := read(ctx, c, send)
 	return level.GetPermission() == "admin" || level.GetPermission() == "write", ignoreNotFound(err)
 }
+
+// Login returns who the token acts as. GitHub refuses to tell an app's token, the workflow's included.
+func (c *Client) Login(ctx context.Context) (string, error) {
+	user, err := read(ctx, c, func(ctx context.Context, api *github.Client) (*github.User, *github.Response, error) {
+		return api.Users.Get(ctx, "")
+	})
+	return user.GetLogin(), err
+}

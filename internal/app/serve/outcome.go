@@ -51,13 +51,16 @@ type publication struct {
 // add takes one batch's results, and reports whether the run can go on.
 func (r *reporter) add(results []backport.Result, p publication) bool {
 	paused := p.paused || r.pauses(fault.CauseOf(p.err))
+	// Labels keep the requests of a locked conversation. With no row, every sweep finds its problems anew.
+	locked := fault.CauseOf(p.err) == fault.Locked
 	for _, result := range results {
+		result.Known = result.Known || locked && (r.sweep || p.followed)
 		r.judge(result, (r.onBase || p.followed) && (p.recorded || paused))
 	}
 	r.outcome.Report.Results = append(r.outcome.Report.Results, results...)
 	// Nothing but the status comment and its labels would keep these requests.
 	lost := slices.ContainsFunc(results, func(result backport.Result) bool {
-		return result.Pending() || result.Disabled() && !p.recorded
+		return result.Pending() && !locked || result.Disabled() && !p.recorded
 	})
 	switch {
 	case paused:

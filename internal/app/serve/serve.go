@@ -73,6 +73,7 @@ func run(ctx context.Context, host Host, config Config, log Log) (outcome Outcom
 	finder := backport.NewTargetFinder(github, settings, config.Event.DefaultBranch())
 	store := &status.Store{
 		GitHub: github, Links: config.Links(), Started: host.Now(), Key: config.Key, Sleep: host.Sleep, Warn: log.Warning,
+		RequestLabel: settings.RequestLabel,
 	}
 	records := func(ctx context.Context, number int) (backport.Record, error) {
 		return store.Thread(ctx, number).Record()

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/org/backport-action/internal/change/seal"
+	"github.com/org/backport-action/internal/fault"
 	"github.com/org/backport-action/internal/forge"
 	"github.com/org/backport-action/internal/git"
 	"github.com/org/backport-action/internal/markdown"
@@ -55,7 +56,8 @@ func (k Keeper) Stop(ctx context.Context, pull forge.Pull, stop Stop) error {
 	if stop.Notice.Text == "" {
 		return nil
 	}
-	if err := k.GitHub.PostComment(ctx, pull, forge.NoticeMarker(stop.Notice.Key)+"\n"+stop.Notice.Text); err != nil {
+	err := k.GitHub.PostComment(ctx, pull, forge.NoticeMarker(stop.Notice.Key)+"\n"+stop.Notice.Text)
+	if err != nil && fault.CauseOf(err) != fault.Locked { // the original's row tells of it too
 		return fmt.Errorf("cannot comment on it: %w", err)
 	}
 	return nil

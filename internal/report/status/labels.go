@@ -6,7 +6,10 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/org/backport-action/backport"
+	"github.com/org/backport-action/internal/ask/target"
 	"github.com/org/backport-action/internal/forge"
+	"github.com/org/backport-action/internal/markdown"
 )
 
 // setLabels keeps the labels by which the sweep finds unfinished work.
@@ -41,4 +44,19 @@ func (s *Store) removeLabel(ctx context.Context, pull forge.Pull, name string, a
 		return err
 	}
 	return s.GitHub.AddLabels(ctx, pull, []string{name})
+}
+
+// keepAsLabels keeps the unfinished requests that were made by hand, where no comment can.
+func (s *Store) keepAsLabels(ctx context.Context, pull forge.Pull, results []backport.Result) error {
+	var errs []error
+	for _, r := range results {
+		label := s.RequestLabel(r.Target)
+		if r.Mistyped || r.Source != target.ByHand || !r.Stuck() && !r.Pending() || pull.HasLabel(label) {
+			continue
+		}
+		if err := s.GitHub.AddLabels(ctx, pull, []string{label}); err != nil {
+			errs = append(errs, fmt.Errorf("cannot keep the request as the label %s: %w", markdown.Code(label), err))
+		}
+	}
+	return errors.Join(errs...)
 }

@@ -19,6 +19,8 @@ const (
 	// A sweep may edit hundreds of comments, and no burst of events stands behind it.
 	sweepPause = 500 * time.Millisecond
 	maxRounds  = 10
+	// lagPauses is how often a run waits for GitHub to list its comment, and so a racing run's too.
+	lagPauses = 3
 )
 
 // Publish records a batch's results on its pull request, and answers the mistyped ones. It reports
@@ -42,7 +44,12 @@ func (t Thread) Publish(ctx context.Context, batch backport.Batch, results []bac
 	if commentErr != nil {
 		commentErr = fmt.Errorf("cannot write the status comment of #%d: %w", batch.Pull.Number, commentErr)
 	}
-	labelErr := t.store.setLabels(ctx, batch.Pull, final, change, commentErr == nil)
+	locked := fault.CauseOf(commentErr) == fault.Locked
+	labelErr := t.store.setLabels(ctx, batch.Pull, final, change, commentErr == nil || locked)
+	if locked { // the labels are all that is left, so their failure is the one that counts
+		labelErr = errors.Join(labelErr, t.store.keepAsLabels(ctx, batch.Pull, results))
+		return false, errors.Join(labelErr, commentErr)
+	}
 	return commentErr == nil, errors.Join(replyErr, commentErr, labelErr)
 }
 
@@ -60,16 +67,22 @@ func (s *Store) writeComment(ctx context.Context, pull forge.Pull, now snapshot,
 		if round > 0 || len(now.statuses) > 0 {
 			var err error
 			now, err = s.read(ctx, pull)
+			// While the list lacks our comment, it may lack the first comment of a racing run too.
+			for pauses := 0; err == nil && now.lagging && len(now.statuses) < 2 && pauses < lagPauses; pauses++ {
+				if err = s.Sleep(ctx, change.pause); err == nil {
+					now, err = s.read(ctx, pull)
+				}
+			}
 			if err != nil {
 				return wanted, err
 			}
 		}
 		wanted = change.apply(now.merged)
 		if len(wanted.Rows) == 0 {
-			return wanted, s.delete(ctx, now.statuses)
+			return wanted, s.delete(ctx, pull, now.statuses)
 		}
 		if wanted.equal(now.newest) {
-			return wanted, s.delete(ctx, now.statuses[:len(now.statuses)-1])
+			return wanted, s.delete(ctx, pull, now.statuses[:len(now.statuses)-1])
 		}
 		if err := s.write(ctx, pull, now, wanted, change.pause); err != nil {
 			return wanted, err
@@ -91,25 +104,35 @@ func (s *Store) write(ctx context.Context, pull forge.Pull, now snapshot, wanted
 	// A slow run's edit could overwrite a disable, but not a comment that it has not seen.
 	disables := slices.ContainsFunc(after, func(r backport.Result) bool { return r.Disables > before.Find(r.Target).Disables })
 	if len(now.statuses) == 0 || news || disables {
-		return s.GitHub.PostComment(ctx, pull, body)
+		if err := s.post(ctx, pull, body); fault.CauseOf(err) != fault.Locked || len(now.statuses) == 0 {
+			return err
+		}
 	}
-	switch err := s.GitHub.EditComment(ctx, pull, now.statuses[len(now.statuses)-1], body); fault.CauseOf(err) {
+	old := now.statuses[len(now.statuses)-1]
+	switch err := s.GitHub.EditComment(ctx, pull, old, body); fault.CauseOf(err) {
 	case "":
+		edited := forge.Comment{ID: old.ID, Author: old.Author, Body: body}
+		s.written = append(s.written, entry{pull: pull.Number, before: old, after: edited})
 		return s.Sleep(ctx, pause)
 	case fault.Stale:
 		return nil
 	case fault.Permission, fault.NotFound: // another token's, or deleted just now
-		return s.GitHub.PostComment(ctx, pull, body)
+		if fault.CauseOf(err) == fault.NotFound {
+			s.written = append(s.written, entry{pull: pull.Number, before: old})
+		}
+		return s.post(ctx, pull, body)
 	default:
 		return err
 	}
 }
 
 // delete leaves another token's comment if it must. Its rows are older, so they change nothing.
-func (s *Store) delete(ctx context.Context, comments []forge.Comment) error {
+func (s *Store) delete(ctx context.Context, pull forge.Pull, comments []forge.Comment) error {
 	for _, comment := range comments {
 		err := s.GitHub.DeleteComment(ctx, s.Links.Repo, comment.ID)
-		if err != nil && fault.CauseOf(err) != fault.Permission {
+		if err == nil {
+			s.written = append(s.written, entry{pull: pull.Number, before: comment})
+		} else if cause := fault.CauseOf(err); cause != fault.Permission && cause != fault.Locked {
 			s.Warn(fault.Explain(fmt.Errorf("cannot delete an outdated status comment: %w", err)))
 		}
 	}

@@ -21,8 +21,9 @@ import (
 // GitHub reads and writes comments and labels.
 type GitHub interface {
 	CanWrite(ctx context.Context, repo git.Repo, login string) (bool, error)
+	Login(ctx context.Context) (string, error)
 	Comments(ctx context.Context, pull forge.Pull) ([]forge.Comment, error)
-	PostComment(ctx context.Context, pull forge.Pull, body string) error
+	PostedComment(ctx context.Context, pull forge.Pull, body string) (forge.Comment, error)
 	EditComment(ctx context.Context, pull forge.Pull, old forge.Comment, body string) error
 	DeleteComment(ctx context.Context, repo git.Repo, id int64) error
 	AddLabels(ctx context.Context, pull forge.Pull, labels []string) error
@@ -36,11 +37,15 @@ type Store struct {
 	// Started is when the run began, before it read anything.
 	Started time.Time
 	// Key tells this run's replies from those to other requests. A repeated run has the same.
-	Key   string
-	Sleep retry.Sleeper
-	Warn  func(message string)
+	Key string
+	// RequestLabel returns the label that asks for a target.
+	RequestLabel func(forge.Target) string
+	Sleep        retry.Sleeper
+	Warn         func(message string)
 
-	writers map[string]bool
+	trusted map[string]bool // by login
+	login   *string         // the token's own, once asked
+	written journal
 	damaged []int64 // the comments that were warned of
 }
 
@@ -93,7 +98,7 @@ func (t Thread) Notify(ctx context.Context, key, text string) error {
 }
 
 func (t Thread) post(ctx context.Context, body string) error {
-	if err := t.store.GitHub.PostComment(ctx, t.pull, body); err != nil {
+	if err := t.store.post(ctx, t.pull, body); err != nil {
 		return fmt.Errorf("cannot reply on #%d: %w", t.pull.Number, err)
 	}
 	return nil
@@ -105,6 +110,7 @@ type snapshot struct {
 	statuses []forge.Comment // the trusted ones; several only after a race, a kill or a change of token
 	newest   state           // of the last of them
 	merged   state           // of all of them
+	lagging  bool            // GitHub's list lacked a comment that this run has posted
 }
 
 func (s *Store) read(ctx context.Context, pull forge.Pull) (snapshot, error) {
@@ -112,7 +118,8 @@ func (s *Store) read(ctx context.Context, pull forge.Pull) (snapshot, error) {
 	if err != nil {
 		return snapshot{}, fmt.Errorf("cannot read the comments of #%d: %w", pull.Number, err)
 	}
-	read := snapshot{all: comments}
+	comments, lagging := s.written.correct(pull.Number, comments)
+	read := snapshot{all: comments, lagging: lagging}
 	for _, comment := range comments {
 		marker := statusMarker.FindStringSubmatch(comment.Body)
 		if marker == nil {
@@ -146,19 +153,42 @@ func (s *Store) decode(pull forge.Pull, comment int64, data string) state {
 	return state{}
 }
 
-// trusts goes by access rather than by name: a token cannot ask who it is, and may be changed.
+// trusts goes by access, since the token may be changed. The token's own comments count without any.
 func (s *Store) trusts(ctx context.Context, author forge.User) (bool, error) {
-	writer, known := s.writers[author.Login]
+	trusted, known := s.trusted[author.Login]
 	if author.Bot || known {
-		return author.Bot || writer, nil
+		return author.Bot || trusted, nil
 	}
 	writer, err := s.GitHub.CanWrite(ctx, s.Links.Repo, author.Login)
-	if err != nil {
-		return false, err
+	if !writer && s.isOwn(ctx, author) { // GitHub may refuse to tell a reader anyone's access
+		writer, err = true, nil
 	}
-	if s.writers == nil {
-		s.writers = map[string]bool{}
+	if err == nil {
+		s.setTrust(author, writer)
 	}
-	s.writers[author.Login] = writer
-	return writer, nil
+	return writer, err
+}
+
+func (s *Store) isOwn(ctx context.Context, author forge.User) bool {
+	if s.login == nil {
+		login, _ := s.GitHub.Login(ctx) // an app's token cannot ask, and writes as a bot
+		s.login = &login
+	}
+	return author.Login != "" && strings.EqualFold(author.Login, *s.login)
+}
+
+func (s *Store) setTrust(author forge.User, trusted bool) {
+	if s.trusted == nil {
+		s.trusted = map[string]bool{}
+	}
+	s.trusted[author.Login] = trusted
+}
+
+func (s *Store) post(ctx context.Context, pull forge.Pull, body string) error {
+	posted, err := s.GitHub.PostedComment(ctx, pull, body)
+	if err == nil {
+		s.written = append(s.written, entry{pull: pull.Number, after: posted})
+		s.setTrust(posted.Author, true)
+	}
+	return err
 }

@@ -2,6 +2,7 @@ package status
 
 import (
 	"context"
+	"fmt"
 	"os"
 	"strings"
 	"testing"
@@ -227,4 +228,44 @@ func TestARepeatedRunRepliesOnce(t *testing.T) {
 		assert.NilError(t, thread.Reply(t.Context(), "No."))
 	}
 	assert.Assert(t, forge.Marked(o.onlyComment().Body))
+}
+
+func TestATokenWithoutWriteAccessKeepsOneComment(t *testing.T) {
+	o := newOriginal(t)
+	o.token = o.hub.AddToken(fakegithub.Identity{Login: "reader"})
+	o.Repo.SetRole("reader", fakegithub.RoleRead)
+
+	o.publish(opened)
+	first := o.onlyComment()
+
+	assert.Equal(t, len(o.publish(backport.Result{Target: to("c"), Status: backport.StatusPresent})), 2)
+	assert.Equal(t, o.onlyComment().ID, first.ID)
+}
+
+func TestAListThatLagsLeavesOneComment(t *testing.T) {
+	t.Parallel()
+	for _, lists := range []int{1, 3, 100} {
+		t.Run(fmt.Sprint(lists), func(t *testing.T) {
+			o := newOriginal(t)
+			o.Repo.Configure(fakegithub.Settings{CommentsLag: lists})
+			o.publish(opened)
+			assert.Assert(t, forge.Marked(o.onlyComment().Body))
+		})
+	}
+}
+
+func TestRacingFirstCommentsBecomeOneThoughTheListLags(t *testing.T) {
+	o := newOriginal(t)
+	o.Repo.Configure(fakegithub.Settings{CommentsLag: 2})
+	slow, pull := o.thread()
+	_, err := slow.Record()
+	assert.NilError(t, err)
+	o.publish(opened)
+
+	_, err = slow.Publish(t.Context(), backport.Batch{Pull: pull}, []backport.Result{{Target: to("c"), Status: backport.StatusPresent}})
+
+	assert.NilError(t, err)
+	read, err := decodeMarker(t, o.onlyComment().Body)
+	assert.NilError(t, err)
+	assert.Equal(t, len(read.Rows), 2)
 }

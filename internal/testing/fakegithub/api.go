@@ -50,6 +50,8 @@ func (s *Server) serveAPI(req *http.Request, body []byte) response {
 		res = budgetSpent(http.StatusForbidden)
 	case req.URL.Path == graphQLPath && req.Method == http.MethodPost:
 		res = s.serveGraphQL(c)
+	case req.URL.Path == restPrefix+"/user" && !isBot(who.Login):
+		res = reply(http.StatusOK, UserPayload(who.Login))
 	case req.URL.Path == restPrefix+"/user":
 		res = refuse(http.StatusForbidden, notAccessible)
 	default:
