@@ -14,6 +14,7 @@ import (
 	"gotest.tools/v3/assert"
 
 	"github.com/org/backport-action/backport"
+	"github.com/org/backport-action/internal/forge"
 	"github.com/org/backport-action/internal/testing/fakegithub"
 )
 
@@ -291,4 +292,38 @@ func TestConcurrentWritesGoOneAtATime(t *testing.T) {
 
 	assert.Equal(t, len(r.stored.Snapshot().Labels), 6)
 	assert.Equal(t, r.hub.PeakWrites(), 1)
+}
+
+func TestAMultiSelectCustomPropertyIsNoObstacle(t *testing.T) {
+	r := newRig(t)
+	r.stored.Repo.Configure(fakegithub.Settings{MultiSelectProperty: true})
+
+	branch, err := r.DefaultBranch(t.Context(), widget)
+	assert.NilError(t, err)
+	assert.Equal(t, branch, "main")
+
+	assert.NilError(t, r.EditPull(t.Context(), r.pull, "Edited", ""))
+	pulls, err := r.OpenPulls(t.Context(), widget)
+	assert.NilError(t, err)
+	assert.Assert(t, pulls[0].Title == "Edited" && !pulls[0].Fork, pulls[0])
+}
+
+func TestAListByBaseHasEveryMemberOfAStack(t *testing.T) {
+	r := newRig(t)
+	repo := r.stored.Repo
+	repo.CreateBranch("release", "main")
+	spec := func(file string) fakegithub.PullSpec {
+		return fakegithub.PullSpec{Base: "release", Changes: []fakegithub.Change{fakegithub.Write(file, "x")}}
+	}
+	stack := repo.OpenStack(spec("low"), spec("top"))
+
+	open, err := r.OpenInto(t.Context(), widget, "release")
+	assert.NilError(t, err)
+	assert.Equal(t, len(open), 2)
+	assert.Equal(t, open[0].Stack, forge.Stack{Number: 1, Position: 2, Parent: "topic-2"})
+
+	stack.Merge(fakegithub.StackMerge{})
+	closed, err := r.ClosedSince(t.Context(), widget, "release", time.Time{})
+	assert.NilError(t, err)
+	assert.Equal(t, len(closed), 2)
 }

@@ -1,6 +1,7 @@
 package githubx
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"time"
@@ -76,9 +77,10 @@ func (c *Client) commitsSince(ctx context.Context, repo git.Repo, tip git.Hash, 
 	return commits, nil
 }
 
-// MergeBase implements [backport.GitHub].
+// MergeBase implements [backport.GitHub]. A member of a stack starts where it left the member below.
 func (c *Client) MergeBase(ctx context.Context, pull forge.Pull) (git.Hash, error) {
-	comparison, err := c.compare(ctx, pull.Repo, pull.Base.Name, string(pull.Head.Tip), &github.ListOptions{PerPage: 1})
+	parent := cmp.Or(pull.Stack.Parent, pull.Base.Name)
+	comparison, err := c.compare(ctx, pull.Repo, parent, string(pull.Head.Tip), &github.ListOptions{PerPage: 1})
 	return git.Hash(comparison.GetMergeBaseCommit().GetSHA()), err
 }
 

@@ -11,19 +11,22 @@ import (
 	"github.com/org/backport-action/internal/git"
 )
 
-func pullIn(repo git.Repo) func(*github.PullRequest) forge.Pull {
-	return func(p *github.PullRequest) forge.Pull {
+func pullIn(repo git.Repo) func(pullAnswer) forge.Pull {
+	return func(p pullAnswer) forge.Pull {
 		pull := forge.Pull{
 			Repo: repo, Number: p.GetNumber(), NodeID: p.GetNodeID(), URL: p.GetHTMLURL(),
 			Title: p.GetTitle(), Body: p.GetBody(), Author: userOf(p.User),
 			Open: p.GetState() == "open", Draft: p.GetDraft(),
 			MergedAt: p.GetMergedAt().Time, UpdatedAt: p.GetUpdatedAt().Time, MergeCommit: git.Hash(p.GetMergeCommitSHA()),
 			CreatedAt: p.GetCreatedAt().Time, ClosedAt: p.GetClosedAt().Time, MergedBy: userOf(p.MergedBy),
-			Base:    forge.Branch{Name: p.GetBase().GetRef(), Tip: git.Hash(p.GetBase().GetSHA())},
-			Head:    forge.Branch{Name: p.GetHead().GetRef(), Tip: git.Hash(p.GetHead().GetSHA())},
-			Fork:    !strings.EqualFold(p.GetHead().GetRepo().GetFullName(), repo.String()),
+			Base:    forge.Branch{Name: cmp.Or(p.Stack.Base.Ref, p.Base.Ref), Tip: p.Base.SHA},
+			Head:    forge.Branch{Name: p.Head.Ref, Tip: p.Head.SHA},
+			Fork:    !strings.EqualFold(p.Head.Repo.FullName, repo.String()),
 			Commits: p.GetCommits(), Labels: labelNames(p.Labels), Milestone: p.GetMilestone().GetTitle(),
 			Assignees: logins(p.Assignees), AutoMerge: p.AutoMerge != nil, Locked: p.GetLocked(),
+		}
+		if p.Stack.Number != 0 {
+			pull.Stack = forge.Stack{Number: p.Stack.Number, Position: p.Stack.Position, Parent: p.Base.Ref}
 		}
 		for _, user := range p.RequestedReviewers {
 			pull.Requested = append(pull.Requested, userOf(user))

@@ -2,6 +2,7 @@ package githubx
 
 import (
 	"context"
+	"net/url"
 	"time"
 
 	"github.com/google/go-github/v62/github"
@@ -15,7 +16,9 @@ import (
 
 // OpenInto lists the open pull requests into a branch.
 func (c *Client) OpenInto(ctx context.Context, repo git.Repo, base string) ([]forge.Pull, error) {
-	return list(ctx, c, pullIn(repo), listPulls(repo, github.PullRequestListOptions{State: "open", Base: base}))
+	return withStacked(base, func(base string) ([]forge.Pull, error) {
+		return list(ctx, c, pullIn(repo), listPulls(repo, "/pulls", url.Values{"state": {"open"}, "base": {base}}))
+	})
 }
 
 // LatestInto lists the few pull requests into a branch, in any state, that were updated last.
@@ -36,11 +39,7 @@ func (c *Client) LatestInto(ctx context.Context, repo git.Repo, base string) ([]
 
 // ClosePull closes a pull request without merging it.
 func (c *Client) ClosePull(ctx context.Context, pull forge.Pull) error {
-	_, err := write(ctx, c, nil, func(ctx context.Context, api *github.Client) (*github.PullRequest, *github.Response, error) {
-		closed := &github.PullRequest{State: new("closed")}
-		return api.PullRequests.Edit(ctx, pull.Repo.Owner, pull.Repo.Name, pull.Number, closed)
-	})
-	return err
+	return c.editPull(ctx, pull, github.PullRequest{State: new("closed")})
 }
 
 // DisableAutoMerge turns auto-merge off.

@@ -2,7 +2,11 @@ package githubx
 
 import (
 	"context"
+	"fmt"
+	"net/http"
+	"net/url"
 	"slices"
+	"strconv"
 	"time"
 
 	"github.com/google/go-github/v62/github"
@@ -14,40 +18,49 @@ import (
 
 // Pull implements [backport.GitHub].
 func (c *Client) Pull(ctx context.Context, repo git.Repo, number int) (forge.Pull, error) {
-	send := func(ctx context.Context, api *github.Client) (*github.PullRequest, *github.Response, error) {
-		return api.PullRequests.Get(ctx, repo.Owner, repo.Name, number)
-	}
-	found, err := read(ctx, c, send)
+	found, err := read(ctx, c, call[pullAnswer](http.MethodGet, repo, pullPath(number), nil))
 	if err != nil {
 		return forge.Pull{Repo: repo, Number: number}, err
 	}
 	return pullIn(repo)(found), nil
 }
 
+func pullPath(number int) string { return fmt.Sprint("/pulls/", number) }
+
 // PullsFrom implements [backport.GitHub].
 func (c *Client) PullsFrom(ctx context.Context, repo git.Repo, branch string) ([]forge.Pull, error) {
 	// Without the owner, GitHub ignores the filter.
-	options := github.PullRequestListOptions{State: "all", Head: repo.Owner + ":" + branch}
-	return list(ctx, c, pullIn(repo), listPulls(repo, options))
+	query := url.Values{"state": {"all"}, "head": {repo.Owner + ":" + branch}}
+	return list(ctx, c, pullIn(repo), listPulls(repo, "/pulls", query))
 }
 
 // OpenPulls lists all of a repository's open pull requests.
 func (c *Client) OpenPulls(ctx context.Context, repo git.Repo) ([]forge.Pull, error) {
-	return list(ctx, c, pullIn(repo), listPulls(repo, github.PullRequestListOptions{State: "open"}))
+	return c.OpenInto(ctx, repo, "")
 }
 
 // ClosedSince implements [backport.GitHub].
 func (c *Client) ClosedSince(ctx context.Context, repo git.Repo, base string, since time.Time) ([]forge.Pull, error) {
-	return listWhile(ctx, c, pullIn(repo), func(p forge.Pull) bool { return !p.UpdatedAt.Before(since) },
-		listPulls(repo, github.PullRequestListOptions{State: "closed", Base: base, Sort: "updated", Direction: "desc"}))
+	recent := func(p forge.Pull) bool { return !p.UpdatedAt.Before(since) }
+	return withStacked(base, func(base string) ([]forge.Pull, error) {
+		query := url.Values{"state": {"closed"}, "base": {base}, "sort": {"updated"}, "direction": {"desc"}}
+		return listWhile(ctx, c, pullIn(repo), recent, listPulls(repo, "/pulls", query))
+	})
 }
 
-func listPulls(repo git.Repo, options github.PullRequestListOptions) listRequest[*github.PullRequest] {
-	return func(
-		ctx context.Context, api *github.Client, page github.ListOptions,
-	) ([]*github.PullRequest, *github.Response, error) {
-		options.ListOptions = page
-		return api.PullRequests.List(ctx, repo.Owner, repo.Name, &options)
+// listPulls leaves out the parameters that are empty.
+func listPulls(repo git.Repo, path string, query url.Values) listRequest[pullAnswer] {
+	return func(ctx context.Context, api *github.Client, page github.ListOptions) ([]pullAnswer, *github.Response, error) {
+		paged := url.Values{"per_page": {strconv.Itoa(page.PerPage)}}
+		if page.Page != 0 {
+			paged.Set("page", strconv.Itoa(page.Page))
+		}
+		for name := range query {
+			if value := query.Get(name); value != "" {
+				paged.Set(name, value)
+			}
+		}
+		return call[[]pullAnswer](http.MethodGet, repo, path+"?"+paged.Encode(), nil)(ctx, api)
 	}
 }
 
@@ -60,12 +73,7 @@ func (c *Client) PullsWith(ctx context.Context, repo git.Repo, commit git.Hash) 
 	if known {
 		return pulls, nil
 	}
-	send := func(
-		ctx context.Context, api *github.Client, page github.ListOptions,
-	) ([]*github.PullRequest, *github.Response, error) {
-		return api.PullRequests.ListPullRequestsWithCommit(ctx, repo.Owner, repo.Name, string(commit), &page)
-	}
-	pulls, err := list(ctx, c, pullIn(repo), send)
+	pulls, err := list(ctx, c, pullIn(repo), listPulls(repo, "/commits/"+segment(string(commit))+"/pulls", nil))
 	if cause := fault.CauseOf(err); cause == fault.NotFound || cause == fault.Refused {
 		return nil, nil // it has not heard of the commit yet
 	}
@@ -104,9 +112,9 @@ func (c *Client) CreatePull(ctx context.Context, repo git.Repo, pull forge.NewPu
 		return forge.Pull{}, false, err
 	}
 	return write(ctx, c, look, func(ctx context.Context, api *github.Client) (forge.Pull, *github.Response, error) {
-		created, response, err := api.PullRequests.Create(ctx, repo.Owner, repo.Name, &github.NewPullRequest{
+		created, response, err := call[pullAnswer](http.MethodPost, repo, "/pulls", github.NewPullRequest{
 			Title: &pull.Title, Body: &pull.Body, Head: &pull.Head, Base: &pull.Base, Draft: &pull.Draft,
-		})
+		})(ctx, api)
 		if err != nil {
 			return forge.Pull{}, response, err
 		}
@@ -116,10 +124,10 @@ func (c *Client) CreatePull(ctx context.Context, repo git.Repo, pull forge.NewPu
 
 // EditPull implements [backport.GitHub].
 func (c *Client) EditPull(ctx context.Context, pull forge.Pull, title, body string) error {
-	send := func(ctx context.Context, api *github.Client) (*github.PullRequest, *github.Response, error) {
-		edit := github.PullRequest{Title: &title, Body: &body}
-		return api.PullRequests.Edit(ctx, pull.Repo.Owner, pull.Repo.Name, pull.Number, &edit)
-	}
-	_, err := write(ctx, c, nil, send)
+	return c.editPull(ctx, pull, github.PullRequest{Title: &title, Body: &body})
+}
+
+func (c *Client) editPull(ctx context.Context, pull forge.Pull, edit github.PullRequest) error {
+	_, err := write(ctx, c, nil, call[nothing](http.MethodPatch, pull.Repo, pullPath(pull.Number), edit))
 	return err
 }

@@ -2,6 +2,7 @@ package githubx
 
 import (
 	"context"
+	"net/http"
 	"strings"
 
 	"github.com/google/go-github/v62/github"
@@ -12,11 +13,8 @@ import (
 
 // DefaultBranch implements [backport.GitHub].
 func (c *Client) DefaultBranch(ctx context.Context, repo git.Repo) (string, error) {
-	send := func(ctx context.Context, api *github.Client) (*github.Repository, *github.Response, error) {
-		return api.Repositories.Get(ctx, repo.Owner, repo.Name)
-	}
-	found, err := read(ctx, c, send)
-	return found.GetDefaultBranch(), err
+	found, err := read(ctx, c, call[repoAnswer](http.MethodGet, repo, "", nil))
+	return found.DefaultBranch, err
 }
 
 // Branches implements [backport.GitHub].

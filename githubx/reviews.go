@@ -2,6 +2,7 @@ package githubx
 
 import (
 	"context"
+	"net/http"
 	"slices"
 	"strings"
 
@@ -44,10 +45,8 @@ func (c *Client) RequestReviews(ctx context.Context, pull forge.Pull, reviewers 
 			return !slices.ContainsFunc(now.Requested, named)
 		})
 	})
-	_, err := write(ctx, c, look, func(ctx context.Context, api *github.Client) (nothing, *github.Response, error) {
-		_, response, err := api.PullRequests.RequestReviewers(ctx, pull.Repo.Owner, pull.Repo.Name, pull.Number, wanted)
-		return nothing{}, response, err
-	})
+	send := call[nothing](http.MethodPost, pull.Repo, pullPath(pull.Number)+"/requested_reviewers", wanted)
+	_, err := write(ctx, c, look, send)
 	return err
 }
 

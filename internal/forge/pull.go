@@ -24,7 +24,8 @@ type Pull struct {
 	ClosedAt    time.Time // zero while open
 	MergedBy    User      // not in lists
 	MergeCommit git.Hash  // means nothing unless merged
-	Base, Head  Branch
+	Base, Head  Branch    // in a stack, the base has the name of the stack's base
+	Stack       Stack
 	Fork        bool // the head is in another repository, or in a deleted one
 	Commits     int  // 0 in lists, which leave it out
 	Labels      []string
@@ -40,6 +41,13 @@ func (p Pull) Merged() bool { return !p.MergedAt.IsZero() }
 
 // HasLabel compares as GitHub does, without regard to letter case.
 func (p Pull) HasLabel(name string) bool { return HasName(p.Labels, name) }
+
+// A Stack is a pull request's place in one of GitHub's native stacks. The zero Stack is none.
+type Stack struct {
+	Number   int
+	Position int    // from 1, which is the lowest
+	Parent   string // the branch that it is compared with: that of the member below, or the base
+}
 
 // A User is a person or an app. A deleted account has no Login.
 type User struct {

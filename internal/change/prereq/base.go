@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/org/backport-action/internal/change/source"
+	"github.com/org/backport-action/internal/forge"
 	"github.com/org/backport-action/internal/git"
 	"github.com/org/backport-action/internal/markdown"
 )
@@ -23,6 +24,16 @@ func readBaseLine(ctx context.Context, g Git, steps source.Steps) (baseLine, err
 		base.positions[step.Commit.Hash] = i
 	}
 	return base, err
+}
+
+// endOf returns the position of a pull request's last commit. Below a member of a stack that one merge commit
+// landed, the line runs through the heads of the lower members.
+func (b baseLine) endOf(pull forge.Pull) (position int, onLine bool) {
+	position, onLine = b.positions[pull.MergeCommit]
+	if !onLine && pull.Stack.Number != 0 {
+		position, onLine = b.positions[pull.Head.Tip]
+	}
+	return position, onLine
 }
 
 // before returns the position of the commit before a candidate.

@@ -82,7 +82,8 @@ func (m *missing) lookUp(ctx context.Context, position int) (*candidate, error) 
 		return nil, err
 	}
 	l, err := m.finder.Source.Find(ctx, pull)
-	c := &candidate{landing: l, newest: m.base.positions[pull.MergeCommit]}
+	newest, _ := m.base.endOf(pull)
+	c := &candidate{landing: l, newest: newest}
 	if fault.CauseOf(err) == fault.Refused || err == nil && m.base.before(c) <= position {
 		return nil, nil
 	}
@@ -117,7 +118,7 @@ func askForPull(ctx context.Context, github GitHub, base baseLine, position int)
 	pulls, err := github.PullsWith(ctx, repo, commit.Hash)
 	number, nearest := 0, -1
 	for _, pull := range pulls {
-		if at, onLine := base.positions[pull.MergeCommit]; pull.Merged() && onLine && at <= position && at > nearest {
+		if at, onLine := base.endOf(pull); pull.Merged() && onLine && at <= position && at > nearest {
 			number, nearest = pull.Number, at
 		}
 	}

@@ -50,6 +50,10 @@ func (f *Finder) Find(ctx context.Context, pull forge.Pull) (Landing, error) {
 	if err := f.Fetch(ctx, pull); err != nil {
 		return Landing{}, err
 	}
+	pull, err := f.withoutLowerMembers(ctx, pull)
+	if err != nil {
+		return Landing{}, err
+	}
 	merged, _ := f.Git.Commit(pull.MergeCommit)
 	if len(merged.Parents) > 1 && merged.Hash != pull.Head.Tip {
 		return f.landedByMerge(ctx, pull, merged)

@@ -14,7 +14,9 @@ import (
 func (f *Finder) landedByMerge(ctx context.Context, pull forge.Pull, merge git.Commit) (Landing, error) {
 	refs := forge.Refs(merge.Subject(), pull.Repo)
 	named := len(refs) > 0 && refs[0].Number == pull.Number
-	if len(merge.Parents) > 2 || merge.Parents[1] != pull.Head.Tip && !named {
+	// One merge commit lands a stack up to some member, whichever of them its subject names.
+	withStack := pull.Stack.Position > 1 || pull.Stack.Position == 1 && merge.Parents[1] != pull.Head.Tip
+	if len(merge.Parents) > 2 || merge.Parents[1] != pull.Head.Tip && !named || withStack {
 		return f.carriedIn(ctx, pull, merge)
 	}
 	whole := LandingOf(f.Git, pull, []git.Commit{merge})
@@ -30,7 +32,8 @@ func (f *Finder) landedByMerge(ctx context.Context, pull forge.Pull, merge git.C
 	return whole, err
 }
 
-// carriedIn is for a pull request that counts as merged because a larger merge brought its commits.
+// carriedIn is for a pull request that counts as merged because a larger merge brought its commits:
+// another pull request's, or its stack's.
 func (f *Finder) carriedIn(ctx context.Context, pull forge.Pull, merge git.Commit) (Landing, error) {
 	own, err := f.ownLine(ctx, pull)
 	if err != nil {

@@ -68,7 +68,7 @@ func listPullsOfCommit(c *call) response {
 	r := c.repo
 	if r.settings.CommitPullsLag > 0 {
 		r.settings.CommitPullsLag--
-		return replyPage(c, nil, (*Pull).listPayload)
+		return replyPage(c, nil, (*Pull).listAnswer)
 	}
 	holding := func(sha string) []*Pull {
 		return filter(r.pulls, func(p *Pull) bool {
@@ -83,7 +83,7 @@ func listPullsOfCommit(c *call) response {
 		}
 		pulls = holding(sha)
 	}
-	return replyPage(c, pulls, (*Pull).listPayload)
+	return replyPage(c, pulls, (*Pull).listAnswer)
 }
 
 func compareCommits(c *call) response {

@@ -8,7 +8,7 @@ import (
 	"github.com/google/go-github/v62/github"
 )
 
-func getPull(_ *call, p *Pull) response { return reply(http.StatusOK, p.fullPayload()) }
+func getPull(_ *call, p *Pull) response { return reply(http.StatusOK, p.answer(p.fullPayload())) }
 
 func listPulls(c *call) response {
 	// Without an owner, GitHub ignores the head filter.
@@ -25,7 +25,7 @@ func listPulls(c *call) response {
 		defaultDirection = "asc"
 	}
 	c.sort(issues, defaultDirection)
-	return replyPage(c, issues, func(i *Issue) *github.PullRequest { return i.pull.listPayload() })
+	return replyPage(c, issues, func(i *Issue) pullAnswer { return i.pull.listAnswer() })
 }
 
 func createPull(c *call) response {
@@ -65,7 +65,7 @@ func createPull(c *call) response {
 	p.headSHA, p.baseSHA = r.branches[head], r.branches[base]
 	p.writeRef(p.headSHA)
 	r.unlisted[p.id] = r.settings.PullsLag
-	return reply(http.StatusCreated, p.fullPayload())
+	return reply(http.StatusCreated, p.answer(p.fullPayload()))
 }
 
 func editPull(c *call, p *Pull) response {
@@ -95,7 +95,7 @@ func editPull(c *call, p *Pull) response {
 		p.close(by)
 	}
 	p.touch(by.at)
-	return reply(http.StatusOK, p.fullPayload())
+	return reply(http.StatusOK, p.answer(p.fullPayload()))
 }
 
 func listReviews(c *call, p *Pull) response {
@@ -131,7 +131,7 @@ func requestReviewers(c *call, p *Pull) response {
 		}
 	}
 	p.requestReviews(in.Reviewers, in.TeamReviewers, c.deed())
-	return reply(http.StatusCreated, p.listPayload())
+	return reply(http.StatusCreated, p.listAnswer())
 }
 
 func (r *Repo) hasOpenPull(head, base string) bool {

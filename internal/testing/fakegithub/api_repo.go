@@ -9,7 +9,7 @@ import (
 	"github.com/google/go-github/v62/github"
 )
 
-func getRepo(c *call) response { return reply(http.StatusOK, c.repo.payload()) }
+func getRepo(c *call) response { return reply(http.StatusOK, c.repo.answer(c.repo.payload())) }
 
 func getPermission(c *call) response {
 	login := c.args[0]

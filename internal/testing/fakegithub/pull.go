@@ -30,6 +30,7 @@ type Pull struct {
 	mergeSHA    string
 	mergedBy    string
 	mergedAt    time.Time
+	stack       *Stack
 }
 
 // Pull returns the pull request with this number.

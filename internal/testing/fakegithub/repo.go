@@ -26,6 +26,7 @@ type Repo struct {
 	pulls      []*Pull
 	comments   []*Comment
 	milestones []*milestone
+	stacks     []*Stack      // number N is at index N-1
 	unlisted   map[int64]int // an ID to the number of lists that will still lack it
 }
 
@@ -42,6 +43,7 @@ type Settings struct {
 	CommitPullsLag      int    // so many look-ups of commits/SHA/pulls find nothing
 	CommentsLag         int    // a comment posted through the API is missing from so many lists
 	PullsLag            int    // a pull request opened through the API is missing from so many lists that should have it
+	MultiSelectProperty bool   // the API shows a custom property whose value is a list
 	MovedTo             string // the new owner/name; the old one redirects
 	MovedStatusOfWrites int    // how API writes are redirected: 307 (if 0) or 301
 }

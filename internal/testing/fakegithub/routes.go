@@ -40,6 +40,8 @@ var routes = []route{
 	on(`GET /pulls/(\d+)/reviews`, withPull(listReviews)),
 	on(`POST /pulls/(\d+)/requested_reviewers`, withPull(requestReviewers)),
 
+	on(`GET /stacks/(\d+)`, locked(getStack)),
+
 	on(`GET /issues`, locked(listIssues)),
 	on(`PATCH /issues/(\d+)`, withIssue(editIssue)),
 	on(`GET /issues/(\d+)/events`, withIssue(listEvents)),
