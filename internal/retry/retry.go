@@ -58,3 +58,8 @@ func Do(ctx context.Context, sleep Sleeper, attempt func() error) error {
 		}
 	}
 }
+
+// LagPauses returns the waits for GitHub to catch up with a merge or a write: 15 seconds in all.
+func LagPauses() []time.Duration {
+	return []time.Duration{time.Second, 2 * time.Second, 3 * time.Second, 4 * time.Second, 5 * time.Second}
+}

@@ -60,9 +60,13 @@ type payload struct {
 	Before  git.Hash `json:"before"`
 	After   git.Hash `json:"after"`
 	Deleted bool     `json:"deleted"`
+	Forced  bool     `json:"forced"`
 	Commits []struct {
-		ID      git.Hash `json:"id"`
-		Message string   `json:"message"`
+		ID        git.Hash `json:"id"`
+		Message   string   `json:"message"`
+		Committer struct {
+			Name string `json:"name"`
+		} `json:"committer"`
 	} `json:"commits"`
 }
 

@@ -23,6 +23,7 @@ type GitHub interface {
 	Pull(ctx context.Context, repo git.Repo, number int) (forge.Pull, error)
 	PullsWith(ctx context.Context, repo git.Repo, commit git.Hash) ([]forge.Pull, error)
 	ClosedSince(ctx context.Context, repo git.Repo, base string, since time.Time) ([]forge.Pull, error)
+	StackMembers(ctx context.Context, repo git.Repo, stack int) ([]forge.Pull, error)
 	CommitsBetween(ctx context.Context, repo git.Repo, before, after git.Hash) ([]git.Commit, error)
 }
 

@@ -79,7 +79,7 @@ func TestAPushWithNoRequestIsIdle(t *testing.T) {
 
 	w.assertIdle(run)
 	assertContains(t, run.log, "`target` is unused")
-	assert.Equal(t, run.slept, time.Duration(0))
+	assert.Equal(t, run.slept, 3*time.Second)
 }
 
 func TestAPushThatMergesNothingIsIdle(t *testing.T) {
@@ -108,7 +108,7 @@ func TestAPushToAReleaseServesItsOwnMerges(t *testing.T) {
 }
 
 func TestAPushFindsThePullRequestThatGitHubHasNotLinkedYet(t *testing.T) {
-	for _, method := range []fakegithub.MergeMethod{fakegithub.Squash, fakegithub.MergeCommit} {
+	for _, method := range everyMergeMethod {
 		t.Run(string(method), func(t *testing.T) {
 			w := newWorld(t)
 			w.repo.Configure(fakegithub.Settings{CommitPullsLag: 100})
@@ -122,15 +122,18 @@ func TestAPushWaitsForAMergeThatIsStillShownAsOpen(t *testing.T) {
 	w.repo.Configure(fakegithub.Settings{CommitPullsLag: 100})
 	pull := w.mergedAsking(fix())
 	w.hub.SetFaultHook(func(r fakegithub.Request) fakegithub.Fault {
-		if r.Ordinal <= 3 && strings.HasSuffix(r.Path, "/pulls/1") {
+		switch {
+		case r.Ordinal <= 9 && strings.HasSuffix(r.Path, "/pulls/1"):
 			return fakegithub.Respond(200, nil, `{"number": 1, "state": "open", "base": {"ref": "main"}}`)
+		case r.Ordinal <= 9 && strings.HasSuffix(r.Path, "/pulls"):
+			return fakegithub.Respond(200, nil, `[]`)
 		}
 		return fakegithub.NoFault
 	})
 
 	run := w.pushOf(pull).ended(0, statuses{release: "created"})
 
-	assert.Assert(t, run.slept >= 3*time.Second, run.slept)
+	assert.Assert(t, run.slept >= 6*time.Second, run.slept)
 }
 
 func TestASubjectAloneDoesNotMakeACommitAMerge(t *testing.T) {
@@ -143,7 +146,7 @@ func TestASubjectAloneDoesNotMakeACommitAMerge(t *testing.T) {
 	run := w.run(fakerunner.Push(w.repo, fakerunner.PushSpec{Before: before}))
 
 	w.assertIdle(run)
-	assert.Assert(t, run.slept < 10*time.Second, run.slept)
+	assert.Equal(t, run.slept, 15*time.Second)
 }
 
 func TestAPushThatCannotBeLookedUpIsRed(t *testing.T) {

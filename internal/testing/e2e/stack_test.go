@@ -1,0 +1,71 @@
+package e2e
+
+import (
+	"fmt"
+	"testing"
+
+	"gotest.tools/v3/assert"
+
+	"github.com/org/backport-action/internal/testing/fakegithub"
+	"github.com/org/backport-action/internal/testing/fakerunner"
+)
+
+func layer(changes ...fakegithub.Change) fakegithub.PullSpec {
+	return fakegithub.PullSpec{Labels: []string{"backport " + release}, Changes: changes}
+}
+
+// brought lists the files that each backport changes.
+func (w *world) brought() []string {
+	var files []string
+	for _, backport := range w.repo.OpenedByAPI() {
+		b := backport.Snapshot()
+		files = append(files, w.repo.Git("diff", "--name-only", b.Base, b.Head))
+	}
+	return files
+}
+
+func TestAPushBackportsEachMemberOfAStackAlone(t *testing.T) {
+	for _, method := range everyMergeMethod {
+		for _, retarget := range []bool{false, true} {
+			t.Run(fmt.Sprint(method, " retargeted ", retarget), func(t *testing.T) {
+				w := newWorld(t)
+				file := func(name string) fakegithub.Change {
+					change := fakegithub.Write(name, name+"\n")
+					change.Message = "Add " + name
+					return change
+				}
+				stack := w.repo.OpenStack(layer(file("low")), layer(file("mid1"), file("mid2")), layer(file("top")))
+				before := w.repo.Commit("main", file("meanwhile"))
+				stack.Merge(fakegithub.StackMerge{Method: method, Retarget: retarget})
+
+				run := w.run(fakerunner.Push(w.repo, fakerunner.PushSpec{Before: before}))
+
+				assert.DeepEqual(t, run.inTurn(), []string{"#1 created", "#2 created", "#3 created"})
+				assert.DeepEqual(t, w.brought(), []string{"low", "mid1\nmid2", "top"})
+				assertContains(t, only(t, commitsOf(w.repo.OpenedByAPI()[2])).Message, "Backported-from: main\n")
+			})
+		}
+	}
+}
+
+func TestAMemberOfAStackWaitsForTheOneThatItBuildsOn(t *testing.T) {
+	w := newWorld(t)
+	before := w.repo.SHA("main")
+	w.repo.OpenStack(layer(fix()), layer(edit("a.txt", changed{3: "fixed again"}))).
+		Merge(fakegithub.StackMerge{Method: fakegithub.MergeCommit})
+
+	assert.DeepEqual(t, w.run(fakerunner.Push(w.repo, fakerunner.PushSpec{Before: before})).inTurn(), []string{"#1 created", "#2 waiting"})
+	w.backport().Merge(fakegithub.MergeOptions{})
+
+	assert.DeepEqual(t, w.sweep().inTurn(), []string{"#1 present", "#2 created"})
+}
+
+func TestThePreviewOfAStackedPullRequestIsOfItsOwnChange(t *testing.T) {
+	w := newWorld(t)
+	w.repo.Commit(release, edit("a.txt", changed{3: "release"}))
+	stack := w.repo.OpenStack(layer(fix()), layer(edit("b.txt", changed{3: "fixed"})))
+
+	run := w.label(stack.Members[1], "backport "+release).ended(0, statuses{release: "waiting"})
+
+	assertContains(t, run.log, "would apply cleanly")
+}
