@@ -24,10 +24,8 @@ func (c *Client) OpenInto(ctx context.Context, repo git.Repo, base string) ([]fo
 // LatestInto lists the few pull requests into a branch, in any state, that were updated last.
 func (c *Client) LatestInto(ctx context.Context, repo git.Repo, base string) ([]forge.Pull, error) {
 	const few = 30
-	page := listPulls(repo, github.PullRequestListOptions{State: "all", Base: base, Sort: "updated", Direction: "desc"})
-	send := func(
-		ctx context.Context, api *github.Client, _ github.ListOptions,
-	) ([]*github.PullRequest, *github.Response, error) {
+	page := listPulls(repo, "/pulls", url.Values{"state": {"all"}, "base": {base}, "sort": {"updated"}, "direction": {"desc"}})
+	send := func(ctx context.Context, api *github.Client, _ github.ListOptions) ([]pullAnswer, *github.Response, error) {
 		pulls, response, err := page(ctx, api, github.ListOptions{PerPage: few})
 		if err == nil {
 			response.NextPage = 0
