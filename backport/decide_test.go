@@ -221,8 +221,8 @@ func TestARevertStopsABackportAndClosesOnlyOurUntouchedOne(t *testing.T) {
 		want     string
 	}{
 		"untouched":          {ViaFollow, state(seal.Clean, true), "skipped reverted close comment stop"},
-		"touched":            {ViaFollow, state(seal.Clean, false), "exists comment stop"},
-		"somebody else's":    {ViaSweep, state(seal.None, false), "exists comment stop"},
+		"touched":            {ViaFollow, state(seal.Clean, false), "exists by-hand comment stop"},
+		"somebody else's":    {ViaSweep, state(seal.None, false), "exists by-hand comment stop"},
 		"a person is asking": {ViaCommand, state(seal.Clean, true), "exists comment stop"},
 	} {
 		assert.Check(t, is.Equal(gist(judgeReverted(planFor(asked(c.via)), c.backport, revert)), c.want), name)
