@@ -39,7 +39,8 @@ type Client struct {
 	http    *http.Client
 
 	// GitHub asks for writes one at a time.
-	writing sync.Mutex
+	writing  sync.Mutex
+	patience *patience
 
 	mu        sync.Mutex
 	remaining int // API calls; negative while unknown
@@ -73,6 +74,7 @@ func New(options Options) (*Client, error) {
 			// A redirect would carry the token to another host, or turn a POST into a GET that seems to succeed.
 			CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 		},
+		patience:  newPatience(),
 		remaining: -1,
 		listings:  map[git.Hash]commitListing{},
 		pullsWith: map[commitIn][]forge.Pull{},

@@ -213,7 +213,6 @@ func TestARefusalIsNotRepeated(t *testing.T) {
 		{403, `{"message":"Resource not accessible by integration"}`, backport.CausePermission},
 		{403, `{"message":"GitHub Actions is not permitted to create or approve pull requests"}`, backport.CausePullsForbidden},
 		{404, `{"message":"Not Found"}`, backport.CauseNotFound},
-		{422, `{"message":"Validation Failed","errors":[{"message":"A pull request already exists for acme:x."}]}`, backport.CausePullExists},
 		{422, `{"message":"Draft pull requests are not supported in this repository."}`, backport.CauseNoDrafts},
 		{422, `{"message":"Validation Failed","errors":[{"field":"base","code":"invalid"}]}`, backport.CauseRefused},
 	} {

@@ -42,7 +42,7 @@ func (c *Client) PostedComment(ctx context.Context, pull forge.Pull, body string
 		}
 		return Comment{}, false, err
 	}
-	return write(ctx, c, look, func(ctx context.Context, api *github.Client) (Comment, *github.Response, error) {
+	return writeTo(ctx, c, pull, look, func(ctx context.Context, api *github.Client) (Comment, *github.Response, error) {
 		comment := github.IssueComment{Body: &body}
 		posted, response, err := api.Issues.CreateComment(ctx, pull.Repo.Owner, pull.Repo.Name, pull.Number, &comment)
 		if err != nil {

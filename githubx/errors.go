@@ -42,6 +42,8 @@ func (c *Client) classify(err error, response *github.Response) error {
 		return retry.After(rateLimitWait(header), failure(fault.RateLimit))
 	case status == http.StatusForbidden && (says("issue is locked") || says("conversation is locked")):
 		return failure(fault.Locked)
+	case lagIn(detail) != noLag:
+		return &laggingError{lagIn(detail), c.redact(detail)}
 	case says("not permitted to create"):
 		return failure(fault.PullsForbidden)
 	case status == http.StatusForbidden, says("not accessible by"), says("do not have permission"):

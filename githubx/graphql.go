@@ -57,7 +57,7 @@ func (c *Client) mutate(
 	body := mutation{Query: fmt.Sprintf("mutation($input: %s!) { %s(input: $input) { clientMutationId } }", inputType, name)}
 	body.Variables.Input = input
 	look := c.lookAtPull(ctx, pull, done)
-	_, err := write(ctx, c, look, func(ctx context.Context, api *github.Client) (nothing, *github.Response, error) {
+	_, err := writeTo(ctx, c, pull, look, func(ctx context.Context, api *github.Client) (nothing, *github.Response, error) {
 		request, err := api.NewRequest(http.MethodPost, c.options.GraphQLURL, body)
 		if err != nil {
 			return nothing{}, nil, err

@@ -51,7 +51,7 @@ func (c *Client) AddLabels(ctx context.Context, pull forge.Pull, labels []string
 	send := func(ctx context.Context, api *github.Client) ([]*github.Label, *github.Response, error) {
 		return api.Issues.AddLabelsToIssue(ctx, pull.Repo.Owner, pull.Repo.Name, pull.Number, labels)
 	}
-	_, err := write(ctx, c, nil, send)
+	_, err := writeTo(ctx, c, pull, nil, send)
 	return err
 }
 
@@ -70,7 +70,7 @@ func (c *Client) Assign(ctx context.Context, pull forge.Pull, names []string) ([
 	send := func(ctx context.Context, api *github.Client) (*github.Issue, *github.Response, error) {
 		return api.Issues.AddAssignees(ctx, pull.Repo.Owner, pull.Repo.Name, pull.Number, names)
 	}
-	issue, err := write(ctx, c, nil, send)
+	issue, err := writeTo(ctx, c, pull, nil, send)
 	if err != nil {
 		return nil, err
 	}
@@ -83,7 +83,7 @@ func (c *Client) SetMilestone(ctx context.Context, pull forge.Pull, milestone fo
 		edit := github.IssueRequest{Milestone: &milestone.Number}
 		return api.Issues.Edit(ctx, pull.Repo.Owner, pull.Repo.Name, pull.Number, &edit)
 	}
-	_, err := write(ctx, c, nil, send)
+	_, err := writeTo(ctx, c, pull, nil, send)
 	return err
 }
 
@@ -109,7 +109,7 @@ func (c *Client) SetAll(
 	send := func(ctx context.Context, api *github.Client) (*github.Issue, *github.Response, error) {
 		return api.Issues.Edit(ctx, pull.Repo.Owner, pull.Repo.Name, pull.Number, &edit)
 	}
-	issue, err := write(ctx, c, nil, send)
+	issue, err := writeTo(ctx, c, pull, nil, send)
 	if err != nil {
 		return pull, err
 	}

@@ -100,26 +100,55 @@ func (c *Client) PullCommits(ctx context.Context, pull forge.Pull) ([]git.Commit
 	return list(ctx, c, commitOf, send)
 }
 
-// CreatePull implements [backport.GitHub].
+// CreatePull implements [backport.GitHub]. If someone else has opened it first, the error has the cause
+// [fault.PullExists], and comes once lists show theirs.
 func (c *Client) CreatePull(ctx context.Context, repo git.Repo, pull forge.NewPull) (forge.Pull, error) {
-	look := func() (forge.Pull, bool, error) {
+	find := func() (forge.Pull, bool, error) {
 		pulls, err := c.PullsFrom(ctx, repo, pull.Head)
-		if i := slices.IndexFunc(pulls, func(p forge.Pull) bool {
+		found, ok := forge.Newest(pulls, func(p forge.Pull) bool {
 			return p.Open && !p.Fork && p.Head.Name == pull.Head && p.Base.Name == pull.Base
-		}); i >= 0 {
-			return pulls[i], true, nil
-		}
-		return forge.Pull{}, false, err
+		})
+		return found, ok, err
 	}
-	return write(ctx, c, look, func(ctx context.Context, api *github.Client) (forge.Pull, *github.Response, error) {
-		created, response, err := call[pullAnswer](http.MethodPost, repo, "/pulls", github.NewPullRequest{
-			Title: &pull.Title, Body: &pull.Body, Head: &pull.Head, Base: &pull.Base, Draft: &pull.Draft,
-		})(ctx, api)
+	var answerLost bool
+	look := func() (forge.Pull, bool, error) {
+		answerLost = true
+		return find()
+	}
+	send := func(ctx context.Context, api *github.Client) (forge.Pull, *github.Response, error) {
+		body := github.NewPullRequest{Title: &pull.Title, Body: &pull.Body, Head: &pull.Head, Base: &pull.Base, Draft: &pull.Draft}
+		created, response, err := call[pullAnswer](http.MethodPost, repo, "/pulls", body)(ctx, api)
 		if err != nil {
 			return forge.Pull{}, response, err
 		}
 		return pullIn(repo)(created), response, nil
+	}
+	var opened forge.Pull
+	h := head{repo, pull.Head}
+	err := c.outlast(ctx, h, func() (err error) {
+		opened, err = write(ctx, c, look, send)
+		return err
 	})
+	if fault.CauseOf(err) == fault.PullExists {
+		if listed, ok := c.awaitListed(ctx, h, find); ok && answerLost {
+			opened, err = listed, nil
+		}
+	}
+	if err == nil {
+		c.patience.noteOpened(opened)
+	}
+	return opened, err
+}
+
+// awaitListed waits for a list to show a pull request that GitHub says is there.
+func (c *Client) awaitListed(ctx context.Context, h head, find func() (forge.Pull, bool, error)) (pull forge.Pull, found bool) {
+	err := c.outlast(ctx, h, func() (err error) {
+		if pull, found, err = find(); err == nil && !found {
+			return &laggingError{lag: unlisted}
+		}
+		return err
+	})
+	return pull, err == nil
 }
 
 // EditPull implements [backport.GitHub].
@@ -128,6 +157,6 @@ func (c *Client) EditPull(ctx context.Context, pull forge.Pull, title, body stri
 }
 
 func (c *Client) editPull(ctx context.Context, pull forge.Pull, edit github.PullRequest) error {
-	_, err := write(ctx, c, nil, call[nothing](http.MethodPatch, pull.Repo, pullPath(pull.Number), edit))
+	_, err := writeTo(ctx, c, pull, nil, call[nothing](http.MethodPatch, pull.Repo, pullPath(pull.Number), edit))
 	return err
 }

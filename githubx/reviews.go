@@ -46,7 +46,7 @@ func (c *Client) RequestReviews(ctx context.Context, pull forge.Pull, reviewers 
 		})
 	})
 	send := call[nothing](http.MethodPost, pull.Repo, pullPath(pull.Number)+"/requested_reviewers", wanted)
-	_, err := write(ctx, c, look, send)
+	_, err := writeTo(ctx, c, pull, look, send)
 	return err
 }
 

@@ -24,6 +24,7 @@ const (
 	Moved          Cause = "moved"
 	RateLimit      Cause = "rate-limit"
 	Unavailable    Cause = "unavailable"
+	Lagging        Cause = "lagging" // GitHub has yet to catch up with a write
 	NoGit          Cause = "no-git"
 	NotFound       Cause = "not-found"
 	Refused        Cause = "refused" // GitHub understood, and will say no again
@@ -75,6 +76,7 @@ var advice = map[Cause]string{
 	RateLimit: "GitHub's rate limit is used up (%s). Ask again later, " +
 		"or pass an app's token, which has a higher limit",
 	Unavailable: "GitHub did not answer, even after several tries (%s). Ask again later",
+	Lagging:     "GitHub is not ready for it yet (%s). The next sweep tries again, or ask again in a minute",
 	NoGit:       "git 2.39 or newer is needed (%s). Install it and put it on PATH",
 	NotFound:    "GitHub does not know it (%s). Check the name, and that the token can read that repository",
 	Locked:      "the conversation is locked, so the action cannot write in it (%s). Unlock it to get reports there",

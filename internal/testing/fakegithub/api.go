@@ -22,6 +22,7 @@ var repoPath = regexp.MustCompile(`^` + restPrefix + `/(?:repos/([^/]+/[^/]+)|re
 type call struct {
 	who   Identity
 	repo  *Repo
+	write bool
 	url   string   // absolute, without the query
 	args  []string // what the route's pattern captured, unescaped
 	query url.Values
@@ -43,7 +44,7 @@ func (s *Server) serveAPI(req *http.Request, body []byte) response {
 	if !known {
 		return refuse(http.StatusUnauthorized, "Bad credentials")
 	}
-	c := &call{who: who, url: s.URL + req.URL.EscapedPath(), query: req.URL.Query(), body: body}
+	c := &call{who: who, write: req.Method != http.MethodGet, url: s.URL + req.URL.EscapedPath(), query: req.URL.Query(), body: body}
 	var res response
 	switch {
 	case !paid:
@@ -78,7 +79,7 @@ func (s *Server) serveRepo(req *http.Request, c *call) response {
 	if handle == nil {
 		return refuse(http.StatusNotFound, "Not Found (fakegithub has no such route)")
 	}
-	if req.Method != http.MethodGet && c.who.ReadOnly {
+	if c.write && c.who.ReadOnly {
 		needed := "pull_requests=write"
 		if strings.HasPrefix(rest, "/issues/") {
 			needed = "issues=write; " + needed

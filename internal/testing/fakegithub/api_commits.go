@@ -66,8 +66,7 @@ func replyCommits(c *call, shas []string) response {
 // that holds the commit is listed, so a client has to filter.
 func listPullsOfCommit(c *call) response {
 	r := c.repo
-	if r.settings.CommitPullsLag > 0 {
-		r.settings.CommitPullsLag--
+	if lags(&r.settings.CommitPullsLag) {
 		return replyPage(c, nil, (*Pull).listAnswer)
 	}
 	holding := func(sha string) []*Pull {

@@ -43,7 +43,7 @@ func createPull(c *call) response {
 		return refuse(http.StatusForbidden, "GitHub Actions is not permitted to create or approve pull requests.")
 	case r.branches[base] == "":
 		return invalidField("PullRequest", "base")
-	case r.branches[head] == "":
+	case r.branches[head] == "" || lags(&r.settings.HeadLag):
 		return invalidField("PullRequest", "head")
 	case strings.TrimSpace(in.GetTitle()) == "":
 		return validationFailed(fieldError{Resource: "PullRequest", Field: "title", Code: "missing_field"})
@@ -64,7 +64,7 @@ func createPull(c *call) response {
 	p.byAPI, p.draft, p.commits = true, in.GetDraft(), commits
 	p.headSHA, p.baseSHA = r.branches[head], r.branches[base]
 	p.writeRef(p.headSHA)
-	r.unlisted[p.id] = r.settings.PullsLag
+	r.unlisted[p.id], p.unresolved = r.settings.PullsLag, r.settings.NewPullLag
 	return reply(http.StatusCreated, p.answer(p.fullPayload()))
 }
 

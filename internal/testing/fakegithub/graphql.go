@@ -60,9 +60,8 @@ func (s *Server) serveGraphQL(c *call) response {
 		}
 		in := request.Variables.Input
 		p := s.pullWithNodeID(in.PullRequestID)
-		if p == nil {
-			unknown := "Could not resolve to a node with the global id of '" + in.PullRequestID + "'"
-			return graphQLFailure(name, "NOT_FOUND", unknown)
+		if p == nil || lags(&p.unresolved) {
+			return graphQLFailure(name, "NOT_FOUND", unresolvedNode(in.PullRequestID))
 		}
 		if c.who.ReadOnly {
 			return graphQLFailure(name, "FORBIDDEN", notAccessible)
@@ -84,6 +83,8 @@ func enableAutoMerge(p *Pull, in mutationInput, login string) (refusal string) {
 		return p.Repo.settings.AutoMergeRefusal
 	case !p.isOpen():
 		return "Pull request is closed"
+	case lags(&p.Repo.settings.UnstableLag):
+		return "Pull request is in unstable status"
 	case p.draft:
 		return "Pull request is a draft"
 	case in.ExpectedHeadOid != "" && in.ExpectedHeadOid != p.headSHA:

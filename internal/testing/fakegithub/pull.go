@@ -30,6 +30,7 @@ type Pull struct {
 	mergeSHA    string
 	mergedBy    string
 	mergedAt    time.Time
+	unresolved  int // the writes that will still not find it
 	stack       *Stack
 }
 

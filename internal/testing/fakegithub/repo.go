@@ -43,6 +43,9 @@ type Settings struct {
 	CommitPullsLag      int    // so many look-ups of commits/SHA/pulls find nothing
 	CommentsLag         int    // a comment posted through the API is missing from so many lists
 	PullsLag            int    // a pull request opened through the API is missing from so many lists that should have it
+	HeadLag             int    // so many attempts to open a pull request find its head invalid
+	NewPullLag          int    // so many writes cannot resolve a pull request opened through the API
+	UnstableLag         int    // so many attempts to turn on auto-merge find an unstable status
 	MultiSelectProperty bool   // the API shows a custom property whose value is a list
 	MovedTo             string // the new owner/name; the old one redirects
 	MovedStatusOfWrites int    // how API writes are redirected: 307 (if 0) or 301

@@ -82,7 +82,11 @@ func withIssue(handle func(*call, *Issue) response) handler {
 		if err != nil || number < 1 || number > len(c.repo.issues) {
 			return notFound()
 		}
-		return handle(c, c.repo.issues[number-1])
+		issue := c.repo.issues[number-1]
+		if c.write && issue.pull != nil && lags(&issue.pull.unresolved) {
+			return issue.pull.unresolvedAnswer()
+		}
+		return handle(c, issue)
 	})
 }
 
