@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
@@ -30,6 +31,8 @@ const (
 type call struct {
 	args  []string
 	stdin string
+	// stdinFile is read in place of stdin, for what may be too large to hold. It serves one attempt.
+	stdinFile *os.File
 	// promisors are the repositories that git may fetch from. Without any, a missing object is an error.
 	promisors []git.Repo
 	config    []setting
@@ -58,7 +61,7 @@ func (r *Repository) stream(ctx context.Context, c call, read func(*bufio.Reader
 	})
 }
 
-// attempt is the one place that runs git in the repository.
+// attempt runs git in the repository, once. Only a [connection] does not go through it.
 func (r *Repository) attempt(parent context.Context, c call, read func(*bufio.Reader) error) error {
 	if err := r.start(parent); err != nil {
 		return err
@@ -74,6 +77,9 @@ func (r *Repository) attempt(parent context.Context, c call, read func(*bufio.Re
 	stderr := traceFilter{clock: clock}
 	stdout, sink := io.Pipe()
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(c.stdin), sink, &stderr
+	if c.stdinFile != nil {
+		cmd.Stdin = c.stdinFile
+	}
 
 	parsed := make(chan error, 1)
 	go func() {

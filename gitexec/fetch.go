@@ -16,21 +16,18 @@ var hashPattern = regexp.MustCompile(`^[0-9a-f]{40}$`)
 // Fetch implements [backport.Git].
 func (r *Repository) Fetch(ctx context.Context, repo git.Repo, depth int, tips ...git.Hash) error {
 	var wanted []git.Hash
-	var refspecs strings.Builder
 	for _, tip := range tips {
 		if !hashPattern.MatchString(string(tip)) {
 			return &fault.Fault{Cause: fault.NotFound, Detail: fmt.Sprintf("commit %q", tip)}
 		}
 		if !slices.Contains(wanted, tip) && !r.hasAncestors(tip, depth) {
 			wanted = append(wanted, tip)
-			// A ref lets later fetches tell the server what we have.
-			fmt.Fprintf(&refspecs, "+%s:refs/fetched/%[1]s\n", tip)
 		}
 	}
 	if len(wanted) == 0 {
 		return nil
 	}
-	if err := r.fetch(ctx, repo, refspecs.String(), nil, fmt.Sprintf("--depth=%d", depth)); err != nil {
+	if err := r.download(ctx, repo, depth, wanted); err != nil {
 		return err
 	}
 	return r.readCommits(ctx, wanted)
@@ -82,14 +79,7 @@ func (r *Repository) fetchFiles(ctx context.Context, repo git.Repo, entries []gi
 	if len(absent) == 0 {
 		return nil
 	}
-	return r.fetch(ctx, repo, lines(absent), []setting{{"fetch.negotiationAlgorithm", "noop"}})
-}
-
-func (r *Repository) fetch(ctx context.Context, repo git.Repo, wants string, config []setting, flags ...string) error {
-	args := []string{"fetch", "--quiet", "--no-tags", "--no-write-fetch-head", "--filter=blob:none", "--stdin"}
-	args = slices.Concat(args, flags, []string{r.remoteName(repo)})
-	_, err := r.output(ctx, call{args: args, stdin: wants, promisors: []git.Repo{repo}, config: config})
-	return err
+	return r.download(ctx, repo, 0, absent)
 }
 
 // Prefetch implements [backport.Git]. Where a target has the version that a change started from, no

@@ -42,7 +42,11 @@ type Repository struct {
 	failed  error
 	config  []setting
 
+	connections map[git.Repo]*connection
+	oldProtocol bool // the server cannot serve a connection
+
 	remotes    []git.Repo
+	tips       []git.Hash // the commits that were asked for
 	commits    map[git.Hash]git.Commit
 	edits      map[git.Change][]git.Edit
 	renames    map[git.Change][]git.Edit
@@ -59,17 +63,22 @@ func New(options Options) *Repository {
 		options.Sleep = retry.Sleep
 	}
 	return &Repository{
-		options:    options,
-		commits:    map[git.Hash]git.Commit{},
-		edits:      map[git.Change][]git.Edit{},
-		renames:    map[git.Change][]git.Edit{},
-		patchIDs:   map[git.Change]string{},
-		attributes: map[git.Hash]attributeFiles{},
+		options:     options,
+		connections: map[git.Repo]*connection{},
+		commits:     map[git.Hash]git.Commit{},
+		edits:       map[git.Change][]git.Edit{},
+		renames:     map[git.Change][]git.Edit{},
+		patchIDs:    map[git.Change]string{},
+		attributes:  map[git.Hash]attributeFiles{},
 	}
 }
 
-// Close removes the repository.
+// Close ends the connections and removes the repository.
 func (r *Repository) Close() error {
+	for _, c := range r.connections {
+		c.close()
+	}
+	clear(r.connections)
 	return os.RemoveAll(r.dir) // does nothing for ""
 }
 

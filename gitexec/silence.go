@@ -3,6 +3,7 @@ package gitexec
 import (
 	"bytes"
 	"fmt"
+	"io"
 	"regexp"
 	"time"
 )
@@ -31,6 +32,18 @@ type silentError time.Duration
 
 func (e silentError) Error() string {
 	return fmt.Sprintf("git heard nothing from the server for %s", time.Duration(e))
+}
+
+// A timedReader runs a clock while it waits for the server's next bytes.
+type timedReader struct {
+	server io.Reader
+	clock  silence
+}
+
+func (r timedReader) Read(data []byte) (int, error) {
+	r.clock.restart()
+	defer r.clock.pause()
+	return r.server.Read(data)
 }
 
 // traceVariables make git report its HTTP traffic on standard error, without the credentials.

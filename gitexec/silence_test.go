@@ -1,6 +1,7 @@
 package gitexec
 
 import (
+	"bufio"
 	"context"
 	"io"
 	"net"
@@ -111,4 +112,33 @@ func TestGitsTraceTellsWhenARequestStartsAndEnds(t *testing.T) {
 	assert.Assert(t, waited && !filter.waiting, "%s", trace)
 	assert.Equal(t, filter.String(), w.remote.SHA("main")+"\tHEAD\n"+w.remote.SHA("main")+"\trefs/heads/main\n")
 	assert.Assert(t, !strings.Contains(string(trace), basicCredentials(fakegithub.Token)))
+}
+
+func TestAFetchOutlastsAServerThatPacksForMinutes(t *testing.T) {
+	t.Parallel()
+	for pause, want := range map[time.Duration]error{
+		5 * time.Second: nil,
+		time.Minute:     silentError(30 * time.Second),
+	} {
+		synctest.Test(t, func(t *testing.T) {
+			ctx, stop := context.WithCancelCause(t.Context())
+			defer stop(nil)
+			answer, server := io.Pipe()
+			go func() {
+				_, _ = io.WriteString(server, "000dpackfile\n")
+				for range 60 {
+					<-time.After(pause) // on the test's own clock
+					_, _ = io.WriteString(server, "0005\x01")
+				}
+				_, _ = io.WriteString(server, "0009\x01PACK00000002")
+			}()
+			var pack strings.Builder
+
+			_, err := readPack(bufio.NewReader(timedReader{answer, newSilence(defaultStallTimeout, stop)}), &pack)
+
+			assert.NilError(t, err)
+			assert.Equal(t, pack.String(), "PACK")
+			assert.Equal(t, context.Cause(ctx), want)
+		})
+	}
 }

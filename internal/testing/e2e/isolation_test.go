@@ -100,7 +100,7 @@ func TestTheTokenIsInNoArgumentListOrFile(t *testing.T) {
 	run := step.run(t.Context()).ended(0, statuses{release: "created"})
 
 	files := *seen.Load()
-	assertContains(t, files[arguments], "fetch ", "push ")
+	assertContains(t, files[arguments], "remote-http ", "push ")
 	for _, secret := range gitexec.Secrets(fakegithub.Token) {
 		assert.Assert(t, !strings.Contains(run.log, secret))
 		for path, content := range files {
