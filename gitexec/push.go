@@ -13,6 +13,7 @@ import (
 
 	"github.com/org/backport-action/internal/fault"
 	"github.com/org/backport-action/internal/git"
+	"github.com/org/backport-action/internal/markdown"
 	"github.com/org/backport-action/internal/retry"
 )
 
@@ -37,7 +38,7 @@ func (r *Repository) Push(ctx context.Context, repo git.Repo, updates []git.Upda
 			rejections, err = r.push(ctx, repo, updates, how)
 		}
 		if err == nil && len(updates) == 1 && fault.CauseOf(rejections[0]) == fault.Unavailable {
-			return retry.After(0, rejections[0])
+			return retry.After(0, explainWorkflowTimeout(rejections[0]))
 		}
 		return classify(err, attempts)
 	})
@@ -134,6 +135,8 @@ func reportOn(branch, report string) (flag, summary string) {
 	return "", ""
 }
 
+const workflowTimeout = "unable to determine if workflow"
+
 var (
 	remoteLine = regexp.MustCompile(`(?m)^remote: (.*)$`)
 	// The first match counts.
@@ -141,7 +144,7 @@ var (
 		pattern *regexp.Regexp
 		cause   fault.Cause
 	}{
-		{regexp.MustCompile(`(?i)^\[remote failure\]|unable to determine if workflow|internal server error|` +
+		{regexp.MustCompile(`(?i)^\[remote failure\]|` + workflowTimeout + `|internal server error|` +
 			`fatal error in commit_refs|unpack(er)? error`), fault.Unavailable},
 		{regexp.MustCompile("(?i)without `?workflows?`? (permission|scope)"), fault.WorkflowFiles},
 		{regexp.MustCompile(`(?i)GH006|GH013|rule violation|protected branch|` +
@@ -168,4 +171,16 @@ func rejection(summary, stderr string) *fault.Fault {
 	}
 	failure.Cause = cmp.Or(failure.Cause, fault.Refused)
 	return failure
+}
+
+// explainWorkflowTimeout names the fix for a check that never ends in a repository with thousands of branches.
+func explainWorkflowTimeout(err error) error {
+	failure, ok := errors.AsType[*fault.Fault](err)
+	if !ok || !strings.Contains(strings.ToLower(failure.Detail), workflowTimeout) {
+		return err
+	}
+	return fault.New(fault.Unavailable, fmt.Sprintf("GitHub kept running out of time to check the push for "+
+		"workflow files (%s). Pass an app's or a personal token that has the `workflows` permission as "+
+		"`github_token`, or ask again later",
+		markdown.Code(markdown.Shorten(failure.Detail, 500))))
 }

@@ -117,6 +117,20 @@ func TestARefusedPushHasItsCauseAndTheRemotesWords(t *testing.T) {
 	assert.Equal(t, len(w.pauses), 0)
 }
 
+func TestALastingTimeoutOverWorkflowFilesNamesATokenThatHelps(t *testing.T) {
+	t.Parallel()
+	w, _, child := newPushWorld(t)
+	const words = "Unable to determine if workflow can be created or updated due to timeout"
+	w.remote.Configure(fakegithub.Settings{PushRefusal: words})
+
+	err := w.push(backport.Update{Branch: "new", To: child})
+
+	assert.Equal(t, backport.CauseOf(err), backport.CauseUnavailable)
+	assert.ErrorContains(t, err, words)
+	assert.ErrorContains(t, err, "token that has the `workflows` permission")
+	assert.Equal(t, len(w.pauses), 4)
+}
+
 func TestATokenThatCannotWriteFailsEveryUpdate(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t)
