@@ -100,21 +100,18 @@ func (c *conflict) kind() git.ConflictKind {
 	return git.BothChanged
 }
 
-// origins finds the conflicting file among a change's edits, by name or else by content.
-func (c *conflict) origins(edits []git.Edit) []string {
-	var named, alike []string
-	renamedHere := false
-	for _, edit := range edits {
-		switch {
-		case edit.Path == c.name(), slices.Contains(c.related, edit.Path), strings.HasPrefix(edit.Path, c.name()+"/"):
-			named = append(named, edit.Path)
-			renamedHere = renamedHere || edit.Old.Hash == "" && c.base.Hash != ""
-		case c.base.Hash != "" && edit.Old.Hash == c.base.Hash || c.source.Hash != "" && edit.New.Hash == c.source.Hash:
-			alike = append(alike, edit.Path)
+// conflictedFiles describes conflicts, once for each name. The edits are those of the picked change.
+func conflictedFiles(conflicts []*conflict, edits []git.Edit) []git.ConflictedFile {
+	if len(conflicts) == 0 {
+		return nil
+	}
+	var files []git.ConflictedFile
+	index, listed := indexEdits(edits), map[string]bool{}
+	for _, c := range conflicts {
+		if name := c.name(); !listed[name] {
+			listed[name] = true
+			files = append(files, git.ConflictedFile{Path: name, Kind: c.kind(), Origins: index.origins(c)})
 		}
 	}
-	if len(named) > 0 && !renamedHere {
-		return named
-	}
-	return append(named, alike...)
+	return files
 }

@@ -42,14 +42,15 @@ func (r *Repository) Pick(ctx context.Context, change git.Change, onto git.Tree,
 	if err != nil {
 		return git.Pick{}, err
 	}
+	var unsettled []*conflict
 	for _, c := range out.conflicts {
 		if _, settled := replacements[c.path]; settled {
 			pick.Settled = append(pick.Settled, git.SettledFile{Path: c.path, Keep: rules.For(c.path)})
-		} else if !slices.ContainsFunc(pick.Conflicts, func(f git.ConflictedFile) bool { return f.Path == c.name() }) {
-			file := git.ConflictedFile{Path: c.name(), Kind: c.kind(), Origins: c.origins(edits[0])}
-			pick.Conflicts = append(pick.Conflicts, file)
+		} else {
+			unsettled = append(unsettled, c)
 		}
 	}
+	pick.Conflicts = conflictedFiles(unsettled, edits[0])
 	if len(replacements) > 0 {
 		pick.Tree.Hash, err = r.editTree(ctx, out.tree, replacements)
 		if err != nil {

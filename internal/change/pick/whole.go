@@ -40,9 +40,11 @@ func Whole(ctx context.Context, g Differ, l source.Landing, before, after Series
 		return false, err
 	}
 	ours, theirs := slices.Concat(edits[len(wanted):]...), slices.Concat(edits[:len(wanted)]...)
-	settled := func(e git.Edit) bool {
-		return slices.ContainsFunc(after.Settled, func(f git.SettledFile) bool { return f.Path == e.Path })
+	settledPaths := map[string]bool{}
+	for _, file := range after.Settled {
+		settledPaths[file.Path] = true
 	}
+	settled := func(e git.Edit) bool { return settledPaths[e.Path] }
 	ours, theirs = slices.DeleteFunc(ours, settled), slices.DeleteFunc(theirs, settled)
 	if len(ours) != len(theirs) {
 		return false, nil

@@ -1,11 +1,11 @@
 package prereq
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"path"
 	"slices"
-	"strings"
 
 	"github.com/org/backport-action/internal/git"
 )
@@ -34,10 +34,11 @@ type lineHistory struct {
 	git     Git
 	base    baseLine
 	touched map[fileOf]touches
+	renames map[int]map[string]*git.Edit // by position and new path
 }
 
 func newLineHistory(g Git, base baseLine) *lineHistory {
-	return &lineHistory{g, base, map[fileOf]touches{}}
+	return &lineHistory{g, base, map[fileOf]touches{}, map[int]map[string]*git.Edit{}}
 }
 
 // behind returns the positions of the commits that could be behind a candidate's conflicts, likeliest first.
@@ -46,26 +47,26 @@ func (h *lineHistory) behind(ctx context.Context, c *candidate, conflicts []git.
 	if err != nil {
 		return touches{}, err
 	}
-	var files []fileOf
+	own := byPath(edits[0])
+	files := map[fileOf]bool{}
 	var walks []*walk
 	for _, conflict := range conflicts {
 		for _, origin := range conflict.Origins {
 			file := fileOf{c, origin}
-			if _, known := h.touched[file]; !known && !slices.Contains(files, file) {
-				w := &walk{file: file, path: origin, position: h.base.before(c), lines: []git.Lines{{End: math.MaxInt32}}}
-				if i := slices.IndexFunc(edits[0], func(e git.Edit) bool { return e.Path == origin }); i >= 0 {
-					w.own = &edits[0][i]
-				}
-				walks = append(walks, w)
+			if _, known := h.touched[file]; !known && !files[file] {
+				walks = append(walks, &walk{
+					file: file, own: own[origin], path: origin,
+					position: h.base.before(c), lines: []git.Lines{{End: math.MaxInt32}},
+				})
 			}
-			files = append(files, file)
+			files[file] = true
 		}
 	}
 	if err := h.walkBack(ctx, walks); err != nil {
 		return touches{}, err
 	}
 	var lines, elsewhere []int
-	for _, file := range files {
+	for file := range files {
 		lines = append(lines, h.touched[file].lines...)
 		elsewhere = append(elsewhere, h.touched[file].elsewhere...)
 	}
@@ -90,15 +91,18 @@ func (h *lineHistory) walkBack(ctx context.Context, walks []*walk) error {
 			if w.own != nil {
 				revisions, edits, w.own = append(revisions, revision{w, -1}), append(edits, *w.own), nil
 			}
-			for left := batch; left > 0 && w.position < len(h.base.steps); w.position++ {
-				edit, ok, err := h.editAt(ctx, w.position, w.path)
+			for range batch {
+				next, ok := h.base.nextEdit(w.path, w.position)
+				if !ok {
+					w.position = len(h.base.steps)
+					break
+				}
+				edit, err := h.asRename(ctx, next)
 				if err != nil {
 					return err
 				}
-				if ok {
-					revisions, edits = append(revisions, revision{w, w.position}), append(edits, edit)
-					w.path, left = edit.OldPath, left-1
-				}
+				revisions, edits = append(revisions, revision{w, next.position}), append(edits, edit)
+				w.path, w.position = edit.OldPath, next.position+1
 			}
 		}
 		hunks, err := h.git.Hunks(ctx, edits)
@@ -122,37 +126,38 @@ func (h *lineHistory) walkBack(ctx context.Context, walks []*walk) error {
 	return nil
 }
 
-// editAt returns what the commit at position did to a file, as a rename if it was one.
-func (h *lineHistory) editAt(ctx context.Context, position int, file string) (git.Edit, bool, error) {
-	edits := h.base.edits[position]
-	i := slices.IndexFunc(edits, func(e git.Edit) bool { return e.Path == file })
-	if i < 0 {
-		return git.Edit{}, false, nil
+// asRename returns an edit as a rename if it was one.
+func (h *lineHistory) asRename(ctx context.Context, at editAt) (git.Edit, error) {
+	if at.edit.Old != (git.Entry{}) || !at.deletes {
+		return *at.edit, nil
 	}
-	if edits[i].Old != (git.Entry{}) || !slices.ContainsFunc(edits, isDeletion) {
-		return edits[i], true, nil
+	if _, known := h.renames[at.position]; !known {
+		renames, err := h.git.Renames(ctx, at.edit.Change)
+		if err != nil {
+			return git.Edit{}, err
+		}
+		h.renames[at.position] = byPath(renames)
 	}
-	renames, err := h.git.Renames(ctx, edits[i].Change)
-	if at := slices.IndexFunc(renames, func(e git.Edit) bool { return e.Path == file }); at >= 0 {
-		return renames[at], true, nil
-	}
-	return edits[i], true, err
+	return *cmp.Or(h.renames[at.position][at.edit.Path], at.edit), nil
 }
 
 // directoryMoves explains a file without a history: it conflicts if the target has its directory under another name.
 func (h *lineHistory) directoryMoves(file fileOf) []int {
-	var positions []int
-	for dir := path.Dir(file.path); dir != "." && positions == nil; dir = path.Dir(dir) {
-		addsThere := func(e git.Edit) bool { return e.Old == git.Entry{} && strings.HasPrefix(e.Path, dir+"/") }
-		leavesElsewhere := func(e git.Edit) bool { return isDeletion(e) && !strings.HasPrefix(e.Path, dir+"/") }
-		for position := h.base.before(file.candidate); position < len(h.base.steps); position++ {
-			edits := h.base.edits[position]
-			if slices.ContainsFunc(edits, addsThere) && slices.ContainsFunc(edits, leavesElsewhere) {
-				positions = append(positions, position)
-			}
+	for dir := path.Dir(file.path); dir != "."; dir = path.Dir(dir) {
+		moves := h.base.movesTo[dir]
+		if first, _ := slices.BinarySearch(moves, h.base.before(file.candidate)); first < len(moves) {
+			return moves[first:]
 		}
 	}
-	return positions
+	return nil
+}
+
+func byPath(edits []git.Edit) map[string]*git.Edit {
+	found := make(map[string]*git.Edit, len(edits))
+	for i, edit := range edits {
+		found[edit.Path] = &edits[i]
+	}
+	return found
 }
 
 func isDeletion(e git.Edit) bool { return e.New == git.Entry{} }
