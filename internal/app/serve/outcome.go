@@ -112,7 +112,7 @@ func (r *reporter) stop(err error) {
 }
 
 func (r *reporter) pause() {
-	const note = "The sweep stopped early, near GitHub's rate limit. The next one goes on from here."
+	const note = "The sweep stopped early, near GitHub's rate limit. Later sweeps take the rest, new requests first."
 	r.log.Notice(note)
 	r.outcome.Report.Notes = append(r.outcome.Report.Notes, note)
 }

@@ -33,9 +33,11 @@ func (w worker) serveAll(ctx context.Context, plan trigger.Plan) {
 			break
 		}
 	}
-	slices.SortStableFunc(w.report.outcome.Report.Results, func(a, b backport.Result) int {
-		return slices.Index(plan.Order, a.Pull) - slices.Index(plan.Order, b.Pull)
-	})
+	place := map[int]int{}
+	for i, number := range plan.Order {
+		place[number] = i
+	}
+	slices.SortStableFunc(w.report.outcome.Report.Results, func(a, b backport.Result) int { return place[a.Pull] - place[b.Pull] })
 	w.report.finish(ctx.Err())
 }
 

@@ -51,6 +51,8 @@ type Follower struct {
 // A Round is the originals that one run comes back to.
 type Round struct {
 	Leads []Lead // in the order in which they are to be served
+	// Order has a sweep's originals, oldest merge first.
+	Order []int
 	// FollowUps are merged pull requests that revert or fix earlier ones.
 	FollowUps []Sequel
 	// Open lists the backports that wait to be merged. Only a sweep looks for all of them.

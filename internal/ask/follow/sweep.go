@@ -56,8 +56,11 @@ func (f *Follower) Sweep(ctx context.Context) (Round, error) {
 		f.Warn(fault.Warning("cannot look for recent reverts and fixes", err))
 	}
 	round.Leads = l.sorted()
+	for _, lead := range round.Leads {
+		round.Order = append(round.Order, lead.Pull.Number)
+	}
 	if calls, known := f.GitHub.Remaining(); known && calls < reservedCalls+callsPerPull*len(round.Leads) {
-		round.Leads = retriesLast(round.Leads)
+		round.Leads = inTurns(round.Leads, f.Settings.Soak, f.Now())
 	}
 	return round, nil
 }
@@ -111,20 +114,6 @@ func (f *Follower) sweepBases(ctx context.Context, l leads, merged []forge.Pull,
 		}
 	}
 	return followUps, err
-}
-
-// retriesLast is for a sweep that may not reach the end. Old failures cost as much each time, and
-// would else keep every sweep from the new requests behind them.
-func retriesLast(all []Lead) []Lead {
-	var fresh, retries []Lead
-	for _, lead := range all {
-		if lead.Pull.HasLabel(forge.LabelFailed) && !lead.Pull.HasLabel(forge.LabelPending) {
-			retries = append(retries, lead)
-		} else {
-			fresh = append(fresh, lead)
-		}
-	}
-	return append(fresh, retries...)
 }
 
 // shortOfCalls returns the error that ends a sweep, once it is near the rate limit.

@@ -15,7 +15,8 @@ const followUpKey = "follow-up"
 // sweep serves the schedule.
 func (t *Triggers) sweep(ctx context.Context) (Plan, error) {
 	round, err := t.Follower.Sweep(ctx)
-	return Plan{Originals: slices.Concat(t.leadsOf(round), t.followUpsOf(round)), Open: round.Open}, err
+	originals := slices.Concat(t.leadsOf(round), t.followUpsOf(round))
+	return Plan{Originals: originals, Order: round.Order, Open: round.Open}, err
 }
 
 func (t *Triggers) leadsOf(round follow.Round) []Original {

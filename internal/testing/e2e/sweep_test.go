@@ -88,14 +88,14 @@ func TestSweepsNearTheRateLimitTakeTurns(t *testing.T) {
 	for i := range 3 {
 		w.mergedAsking(fakegithub.Write(fmt.Sprint(i), "x\n"))
 	}
-	for turn, want := range [][]string{{"#1 created"}, {"#1 exists", "#2 created"}, {"#1 exists", "#2 exists", "#3 created"}} {
+	for _, want := range [][]string{{"#1 created"}, {"#2 created"}, {"#3 created"}} {
 		w.hub.SetRateLimit(1000, 58, time.Hour)
 
 		run := w.sweep()
 
 		assert.Equal(t, run.code, 0, run.log)
 		assert.DeepEqual(t, run.inTurn(), want)
-		assert.Equal(t, strings.Contains(run.summary, "rate limit"), turn < 2, run.summary)
+		assertContains(t, run.summary, "rate limit")
 	}
 }
 
