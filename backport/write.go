@@ -193,7 +193,8 @@ func (w writer) complete(ctx context.Context, p plan) plan {
 		c.backport, p = cleared, p.leaving(cleared)
 	}
 	var events []Event // tell what a person has taken off it
-	if c.commits == nil || p.current != nil {
+	justOpened := c.commits != nil && p.current == nil
+	if !justOpened {
 		read, err := w.read.github.Events(ctx, c.backport)
 		if err != nil {
 			p.result.Undone = c.steps
@@ -206,8 +207,9 @@ func (w writer) complete(ctx context.Context, p plan) plan {
 	}
 	pending, warnings := w.publisher.Complete(ctx, pull.Extras{
 		Backport: w.backportOf(p, c.kind), Pull: c.backport, Steps: c.steps, Commits: c.commits, Events: events,
-		Reviewed:  w.read.reviewers,
-		Milestone: func() (Milestone, error) { return w.read.targets.MilestoneOf(ctx, t.Target, t.original) },
+		JustOpened: justOpened,
+		Reviewed:   w.read.reviewers,
+		Milestone:  func() (Milestone, error) { return w.read.targets.MilestoneOf(ctx, t.Target, t.original) },
 		MayMerge: func() error {
 			if _, err := w.read.baseRevert(); err != nil {
 				return err

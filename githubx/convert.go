@@ -3,6 +3,7 @@ package githubx
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/google/go-github/v62/github"
@@ -16,7 +17,8 @@ func pullIn(repo git.Repo) func(pullAnswer) forge.Pull {
 		pull := forge.Pull{
 			Repo: repo, Number: p.GetNumber(), NodeID: p.GetNodeID(), URL: p.GetHTMLURL(),
 			Title: p.GetTitle(), Body: p.GetBody(), Author: userOf(p.User),
-			Open: p.GetState() == "open", Draft: p.GetDraft(),
+			Insider: slices.Contains([]string{"OWNER", "MEMBER", "COLLABORATOR"}, p.GetAuthorAssociation()),
+			Open:    p.GetState() == "open", Draft: p.GetDraft(),
 			MergedAt: p.GetMergedAt().Time, UpdatedAt: p.GetUpdatedAt().Time, MergeCommit: git.Hash(p.GetMergeCommitSHA()),
 			CreatedAt: p.GetCreatedAt().Time, ClosedAt: p.GetClosedAt().Time, MergedBy: userOf(p.MergedBy),
 			Base:    forge.Branch{Name: cmp.Or(p.Stack.Base.Ref, p.Base.Ref), Tip: p.Base.SHA},

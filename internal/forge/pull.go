@@ -17,6 +17,7 @@ type Pull struct {
 	URL         string
 	Title, Body string
 	Author      User
+	Insider     bool // GitHub shows the author as an owner, a member or a collaborator
 	Open, Draft bool
 	MergedAt    time.Time // zero unless merged
 	CreatedAt   time.Time

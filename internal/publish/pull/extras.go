@@ -24,6 +24,8 @@ type Extras struct {
 	// Commits are set if this run made them, and Events if an earlier run opened the backport.
 	Commits []git.Commit
 	Events  []forge.Event
+	// JustOpened means that this run has opened it a moment ago, so nobody else has set anything on it.
+	JustOpened bool
 
 	// These are called only if their extra is due.
 
@@ -72,6 +74,9 @@ func AllSteps() []string {
 // Complete sets the extras. The backport stands whatever fails: it returns a warning for each failure,
 // and the steps that a later run should try again.
 func (p Publisher) Complete(ctx context.Context, e Extras) (pending, warnings []string) {
+	if e.JustOpened {
+		e.Pull = p.setAtOnce(ctx, e)
+	}
 	for _, step := range steps {
 		if e.Steps != nil && !slices.Contains(e.Steps, step.name) {
 			continue

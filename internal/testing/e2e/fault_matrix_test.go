@@ -245,7 +245,9 @@ func TestAWriteThatKeepsFailingIsMadeUpByTheNextRun(t *testing.T) {
 		down := fakegithub.BadGateway
 		w.failAt(site, down, down, down, down, down)
 		run := s.run(w.t.Context())
-		assertContains(w.t, run.log, "did not answer", "Ask again later")
+		if site.kind != "PATCH issues 2" { // the single writes make up for that edit at once
+			assertContains(w.t, run.log, "did not answer", "Ask again later")
+		}
 		assert.Assert(w.t, run.slept < 15*time.Second, "waited %s", run.slept)
 	})
 }

@@ -89,11 +89,11 @@ func assertNoComplaint(t *testing.T, runs ...outcome) {
 func TestARunOvertakenAtAnyWriteStillGivesOneBackport(t *testing.T) {
 	t.Parallel()
 	for kind, want := range map[string][2]string{
-		pushBegins:             {"exists", "created"},
-		pushArrives:            {"exists", "created"},
-		pullIsOpened:           {"exists", "created"},
-		"POST issues 2 labels": {"created", "exists"},
-		firstComment:           {"created", "exists"},
+		pushBegins:       {"exists", "created"},
+		pushArrives:      {"exists", "created"},
+		pullIsOpened:     {"exists", "created"},
+		"PATCH issues 2": {"created", "exists"},
+		firstComment:     {"created", "exists"},
 	} {
 		t.Run(kind, func(t *testing.T) {
 			w := newWorld(t, release)

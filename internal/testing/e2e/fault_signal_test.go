@@ -27,7 +27,7 @@ func TestASignalEndsGitAndCleansUp(t *testing.T) {
 	}{
 		"SIGINT in a fetch":      {syscall.SIGINT, "/git-upload-pack"},
 		"SIGTERM in a push":      {syscall.SIGTERM, "/git-receive-pack"},
-		"SIGTERM in an API call": {syscall.SIGTERM, "/labels"},
+		"SIGTERM in an API call": {syscall.SIGTERM, "/issues/2"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			w := newWorld(t, release)

@@ -91,3 +91,16 @@ func TestABackportOfABackportLosesTheOldPrefix(t *testing.T) {
 	assert.Equal(t, second.Snapshot().Title, "[release/1.0] Fix the thing")
 	assertContains(t, only(t, commitsOf(second)).Message, "Backport-of: #1\nBackported-from: release/1.1\nBackported-to: release/1.0\nBackport-of: #2\n")
 }
+
+func TestOneEditSetsTheExtrasOfANewBackport(t *testing.T) {
+	w := newWorld(t, release)
+	pull := w.mergedWithReview()
+
+	w.dispatch(pull, release).ended(0, statuses{release: "created"})
+
+	assertOneWholeBackport(w, pull)
+	assert.DeepEqual(t, w.requests(func(r fakegithub.Request) bool { return r.Write && !r.Git }), []string{
+		"POST /repos/acme/widget/pulls", "PATCH /repos/acme/widget/issues/2",
+		"POST /repos/acme/widget/pulls/2/requested_reviewers", "POST /repos/acme/widget/issues/1/comments",
+	})
+}

@@ -109,7 +109,7 @@ func TestOldConflictsDoNotUseUpEverySweep(t *testing.T) {
 
 func TestASweepThatMeetsTheRateLimitAnywhereIsFinishedByTheNext(t *testing.T) {
 	for _, at := range []string{"GET /repos/acme/widget/issues", "GET /repos/acme/widget/issues/1/comments", "POST /repos/acme/widget/pulls",
-		"POST /repos/acme/widget/issues/2/labels", "POST /repos/acme/widget/issues/1/comments"} {
+		"PATCH /repos/acme/widget/issues/2", "POST /repos/acme/widget/issues/1/comments"} {
 		t.Run(at, func(t *testing.T) {
 			w := newWorld(t)
 			pull := w.mergedAsking(fix())

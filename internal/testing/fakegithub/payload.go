@@ -86,7 +86,8 @@ func (i *Issue) issuePayload() *github.Issue {
 func (p *Pull) listPayload() *github.PullRequest {
 	i := p.issuePayload()
 	out := &github.PullRequest{
-		ID: i.ID, Number: i.Number, State: i.State, Title: i.Title, Body: i.Body, User: i.User,
+		AuthorAssociation: p.Repo.association(p.author),
+		ID:                i.ID, Number: i.Number, State: i.State, Title: i.Title, Body: i.Body, User: i.User,
 		HTMLURL: i.HTMLURL, Labels: i.Labels, Assignees: i.Assignees, Milestone: i.Milestone,
 		CreatedAt: i.CreatedAt, UpdatedAt: i.UpdatedAt, ClosedAt: i.ClosedAt, Locked: i.Locked,
 
@@ -136,15 +137,11 @@ func branchPayload(owner, name, sha string, repo *github.Repository) *github.Pul
 }
 
 func (r *Repo) commentPayload(c *Comment) *github.IssueComment {
-	association := "COLLABORATOR" // also for those who cannot write
-	if r.role(c.Author) == RoleStranger {
-		association = "NONE"
-	}
 	return &github.IssueComment{
 		ID:                new(c.ID),
 		Body:              new(c.Body),
 		User:              UserPayload(c.Author),
-		AuthorAssociation: &association,
+		AuthorAssociation: r.association(c.Author),
 		HTMLURL:           new(fmt.Sprintf("%s#issuecomment-%d", r.issues[c.Number-1].htmlURL(), c.ID)),
 		CreatedAt:         timestamp(c.CreatedAt),
 		UpdatedAt:         timestamp(c.UpdatedAt),
@@ -189,4 +186,11 @@ func timestamp(t time.Time) *github.Timestamp {
 		return nil
 	}
 	return &github.Timestamp{Time: t.UTC()}
+}
+
+func (r *Repo) association(login string) *string {
+	if r.role(login) == RoleStranger {
+		return new("NONE")
+	}
+	return new("COLLABORATOR") // also for those who cannot write
 }
