@@ -14,6 +14,7 @@ import (
 
 	"github.com/google/go-github/v62/github"
 
+	"github.com/org/backport-action/internal/fault"
 	"github.com/org/backport-action/internal/forge"
 	"github.com/org/backport-action/internal/git"
 	"github.com/org/backport-action/internal/retry"
@@ -148,6 +149,11 @@ func write[T any](ctx context.Context, c *Client, look func() (T, bool, error), 
 		value, _, err = attempt(ctx, c, send)
 		return err
 	})
+	if fault.CauseOf(err) == fault.Undecodable && look != nil {
+		if found, done, _ := look(); done {
+			return found, nil
+		}
+	}
 	return value, err
 }
 

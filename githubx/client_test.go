@@ -187,11 +187,10 @@ func TestAnAnswerWithoutItsContentIsAskedForAgain(t *testing.T) {
 	r := newRig(t)
 	r.stored.By(fakegithub.Maintainer).Comment("hello")
 	for name, fault := range map[string]fakegithub.Fault{
-		"empty":          fakegithub.Respond(200, nil, ""),
-		"cut short":      fakegithub.Respond(200, nil, `[{"id": 1`),
-		"a proxy's page": fakegithub.Respond(200, nil, "<html>"),
-		"accepted":       fakegithub.Respond(202, nil, "[]"),
-		"unavailable":    fakegithub.Respond(503, nil, "<html>"),
+		"empty":       fakegithub.Respond(200, nil, ""),
+		"cut short":   fakegithub.Respond(200, nil, `[{"id": 1`),
+		"accepted":    fakegithub.Respond(202, nil, "[]"),
+		"unavailable": fakegithub.Respond(503, nil, "<html>"),
 	} {
 		t.Run(name, func(t *testing.T) {
 			r.failNext(fault)
@@ -200,6 +199,29 @@ func TestAnAnswerWithoutItsContentIsAskedForAgain(t *testing.T) {
 			assert.Equal(t, len(comments), 1)
 		})
 	}
+}
+
+func TestAnAnswerThatCannotBeDecodedIsNoOutage(t *testing.T) {
+	r := newRig(t)
+	for _, body := range []string{"<html>", `{"number": "one"}`, `{"merged_at": "yesterday"}`} {
+		r.failNext(fakegithub.Respond(200, nil, body))
+
+		_, err := r.Pull(t.Context(), widget, 1)
+
+		assert.ErrorContains(t, err, "not in the form that the action knows", body)
+		assert.Equal(t, len(r.hub.Requests()), 1)
+	}
+}
+
+func TestAWriteWhoseAnswerCannotBeDecodedIsLookedFor(t *testing.T) {
+	r := newRig(t)
+	r.stored.By(fakegithub.ActionsBot).Comment("hello")
+	r.failNext(fakegithub.Respond(201, nil, `{"id": "one"}`))
+
+	comment, err := r.PostedComment(t.Context(), r.pull, "hello")
+
+	assert.NilError(t, err)
+	assert.Equal(t, comment.ID, r.stored.Comments()[0].ID)
 }
 
 func TestARefusalIsNotRepeated(t *testing.T) {

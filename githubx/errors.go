@@ -3,6 +3,7 @@ package githubx
 import (
 	"cmp"
 	"crypto/tls"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"net/http"
@@ -53,6 +54,8 @@ func (c *Client) classify(err error, response *github.Response) error {
 		return failure(fault.Permission)
 	case graphQL && !says("something went wrong"):
 		return failure(fault.Refused)
+	case status < 300 && undecodable(err):
+		return failure(fault.Undecodable)
 	// Below 300, the answer was lost or cut short.
 	case status < 300, status == http.StatusRequestTimeout, status >= 500:
 		return retry.After(0, failure(fault.Unavailable))
@@ -71,6 +74,14 @@ func (c *Client) classify(err error, response *github.Response) error {
 		return retry.After(time.Minute, failure(fault.RateLimit))
 	}
 	return failure(fault.Refused)
+}
+
+// undecodable holds for an answer that would be the same again, and not for one that was cut short.
+func undecodable(err error) bool {
+	_, notJSON := errors.AsType[*json.SyntaxError](err)
+	_, wrongType := errors.AsType[*json.UnmarshalTypeError](err)
+	_, badTime := errors.AsType[*time.ParseError](err)
+	return notJSON || wrongType || badTime
 }
 
 // redact is for a server or proxy that repeats the request in its answer.

@@ -24,7 +24,8 @@ const (
 	Moved          Cause = "moved"
 	RateLimit      Cause = "rate-limit"
 	Unavailable    Cause = "unavailable"
-	Lagging        Cause = "lagging" // GitHub has yet to catch up with a write
+	Lagging        Cause = "lagging"     // GitHub has yet to catch up with a write
+	Undecodable    Cause = "undecodable" // a whole answer, but not what the API describes
 	NoGit          Cause = "no-git"
 	NotFound       Cause = "not-found"
 	Refused        Cause = "refused" // GitHub understood, and will say no again
@@ -77,10 +78,12 @@ var advice = map[Cause]string{
 		"or pass an app's token, which has a higher limit",
 	Unavailable: "GitHub did not answer, even after several tries (%s). Ask again later",
 	Lagging:     "GitHub is not ready for it yet (%s). The next sweep tries again, or ask again in a minute",
-	NoGit:       "git 2.39 or newer is needed (%s). Install it and put it on PATH",
-	NotFound:    "GitHub does not know it (%s). Check the name, and that the token can read that repository",
-	Locked:      "the conversation is locked, so the action cannot write in it (%s). Unlock it to get reports there",
-	Stale:       "someone else changed it at the same time (%s). Ask again",
+	Undecodable: "GitHub's answer is not in the form that the action knows (%s). Check that the API's URL is right and " +
+		"that no proxy answers in its place; else update the action, or report this",
+	NoGit:    "git 2.39 or newer is needed (%s). Install it and put it on PATH",
+	NotFound: "GitHub does not know it (%s). Check the name, and that the token can read that repository",
+	Locked:   "the conversation is locked, so the action cannot write in it (%s). Unlock it to get reports there",
+	Stale:    "someone else changed it at the same time (%s). Ask again",
 }
 
 func (f *Fault) Error() string {

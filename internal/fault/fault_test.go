@@ -40,6 +40,8 @@ func TestEachFaultQuotesItsDetailAndNamesItsFix(t *testing.T) {
 		Moved:          "its new name",
 		RateLimit:      "Ask again later",
 		Unavailable:    "Ask again later",
+		Lagging:        "The next sweep",
+		Undecodable:    "no proxy",
 		NoGit:          "PATH",
 		NotFound:       "Check the name",
 		Stale:          "Ask again",
