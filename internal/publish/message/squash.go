@@ -35,7 +35,7 @@ func SquashBody(commits []git.Commit) string {
 		authors = append(authors, "Co-authored-by: "+commit.Author.Who)
 	}
 	m.trailers = append(authors, m.trailers...)
-	return strings.TrimSpace(m.String())
+	return strings.Trim(m.String(), "\n")
 }
 
 // SquashHeadline ends the title with the backport's number, once.

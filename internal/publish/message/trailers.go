@@ -19,6 +19,8 @@ var (
 	trailerLine = regexp.MustCompile(`^[A-Za-z0-9-]+[ \t]*:`)
 	// A link has the form of a trailer, but nobody means it as one.
 	linkLine = regexp.MustCompile(`^[A-Za-z0-9-]+://`)
+	// Git reads no trailers below this line, which starts with the reader's comment character.
+	scissorsLine = regexp.MustCompile(`(?m)^\S+ -{24} >8 -{24}\r?$`)
 )
 
 const spaces = " \t\r\n"
@@ -91,6 +93,7 @@ func splitTrailers(paragraph []string) (trailers, others []string) {
 	return trailers, others
 }
 
+// String indents a scissors line, and keeps every other line as it is.
 func (m message) String() string {
 	seen := map[string]bool{}
 	trailers := slices.DeleteFunc(slices.Clone(m.trailers), func(trailer string) bool {
@@ -100,5 +103,6 @@ func (m message) String() string {
 		seen[normal] = true
 		return repeated
 	})
-	return markdown.Paragraphs(m.prose, m.origin, strings.Join(trailers, "\n")) + "\n"
+	text := markdown.Paragraphs(m.prose, m.origin, strings.Join(trailers, "\n")) + "\n"
+	return scissorsLine.ReplaceAllString(text, " $0")
 }

@@ -11,6 +11,8 @@ import (
 	"testing"
 
 	"gotest.tools/v3/assert"
+
+	"github.com/org/backport-action/internal/git"
 )
 
 func rewritten(text string) string {
@@ -57,6 +59,19 @@ func trailersByGit(t *testing.T, messages []string) (trailers [][]string) {
 		trailers = append(trailers, slices.Collect(strings.Lines(block)))
 	}
 	return trailers
+}
+
+func TestAScissorsLineHidesNoTrailer(t *testing.T) {
+	const scissors = "# ------------------------ >8 ------------------------"
+	var messages []string
+	for _, text := range []string{scissors, "Fix\n\n" + scissors + "\ndiff", "Fix\n\nA: b\n" + scissors, "Fix\r\n\r\n" + scissors + "\r\n"} {
+		assert.Assert(t, strings.Contains(rewritten(text), scissors))
+		messages = append(messages, rewritten(text), "Headline\n\n"+SquashBody([]git.Commit{by("Ann", text+"\n\nBackport-of: #1")}))
+	}
+
+	for i, trailers := range trailersByGit(t, messages)[:len(messages)] {
+		assert.Check(t, slices.Contains(trailers, "Backport-of: #1\n"), "%q", messages[i])
+	}
 }
 
 func TestGitReadsTheOwnTrailersThenOursAndNoLineIsLost(t *testing.T) {
