@@ -32,7 +32,8 @@ var (
 	anyRef       = regexp.MustCompile(`([\w.-]+/[\w.-]+)?(?:#|/pull/|\bGH-)(\d+)`)
 	closingRefs  = regexp.MustCompile(`(?: \((?:#|GH-)\d+\))+$`)
 	mergeSubject = regexp.MustCompile(`^Merge pull request #(\d+)`)
-	codeOrBare   = regexp.MustCompile("(?s)```.*?```|`[^`\n]*`|(?:^|[\\s(\\[,])#\\d+\\b")
+	codeOrBare   = regexp.MustCompile("(?s)```.*?```|`[^`\n]*`|(?:^|[\\s(\\[,:])(?:#|(?i:GH-))\\d+\\b")
+	bareMark     = regexp.MustCompile(`#|(?i:GH-)`)
 )
 
 // Refs returns, in order, each "#12", "GH-12", "owner/name#12" and URL of a pull request in a text written in repo.
@@ -66,14 +67,14 @@ func MergeNumber(subject string) int {
 	return SquashNumber(subject)
 }
 
-// QualifyRefs turns each "#12" outside code into "owner/name#12". In another repository, a copied
+// QualifyRefs turns each "#12" and "GH-12" outside code into "owner/name#12". In another repository, a copied
 // "Fixes #12" would link and close the wrong issue.
 func QualifyRefs(text string, repo git.Repo) string {
 	return codeOrBare.ReplaceAllStringFunc(text, func(match string) string {
 		if match[0] == '`' {
 			return match
 		}
-		return strings.Replace(match, "#", repo.String()+"#", 1)
+		return bareMark.ReplaceAllLiteralString(match, repo.String()+"#")
 	})
 }
 

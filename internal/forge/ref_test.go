@@ -68,6 +68,7 @@ func TestBareReferencesAreQualifiedOutsideCode(t *testing.T) {
 	got := QualifyRefs("#1, (#2),#3 [#4]\n`#5` #6", widget)
 
 	assert.Equal(t, got, "acme/widget#1, (acme/widget#2),acme/widget#3 [acme/widget#4]\n`#5` acme/widget#6")
+	assert.Equal(t, QualifyRefs("Fixes:#1, closes gh-2", widget), "Fixes:acme/widget#1, closes acme/widget#2")
 	for _, text := range []string{"```\n#1\n```", "other/repo#1", "&#123;", "the colour #123abc", "page#1"} {
 		assert.Equal(t, QualifyRefs(text, widget), text)
 	}

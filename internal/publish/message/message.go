@@ -29,6 +29,9 @@ func For(picked pick.Picked, to Destination) string {
 	original, text := picked.From.Pull, picked.Source.Message
 	if picked.Squashed {
 		text = original.Title + "\n\n" + SquashBody(picked.From.Steps.Commits())
+		if !to.Repo.Is(original.Repo) {
+			text = forge.QualifyRefs(text, original.Repo)
+		}
 	}
 	m := parse(text)
 	if picked.Source.Hash != "" {

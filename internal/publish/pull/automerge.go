@@ -22,6 +22,9 @@ func (p Publisher) enableAutoMerge(ctx context.Context, e *Extras) error {
 			return err
 		}
 		merge.Headline, merge.Body = message.SquashHeadline(e.Pull.Title, e.Pull.Number), message.SquashBody(commits)
+		if home := e.Backport.Original.Repo; !e.Pull.Repo.Is(home) {
+			merge.Body = forge.QualifyRefs(merge.Body, home)
+		}
 	}
 	return p.GitHub.EnableAutoMerge(ctx, e.Pull, merge)
 }

@@ -32,6 +32,9 @@ var (
 	bareOwnNumber = regexp.MustCompile(`(^|[^\w.-])#\{number\}`)
 	targetInCode  = regexp.MustCompile("`\\{target\\}`")
 
+	// copiedFields hold the original's own words, in the order in which they are shortened.
+	copiedFields = []template.Field{template.Body, template.Title, template.Subject}
+
 	titleWarnings = map[seal.Kind]string{seal.Conflict: "[has conflicts] ", seal.Empty: "[empty, to be filled] "}
 )
 
@@ -48,7 +51,9 @@ func (o Options) text(b Backport, number int) text {
 	}
 	if home := b.Original.Repo; !b.Repo.Is(home) {
 		replace(bareOwnNumber, "${1}"+home.String()+"#{number}")
-		values[template.Body] = forge.QualifyRefs(values[template.Body], home)
+		for _, field := range copiedFields {
+			values[field] = forge.QualifyRefs(values[field], home)
+		}
 	}
 	if strings.Contains(b.Target, "`") {
 		body = template.Replace(body, targetInCode, "`` {target} ``")
@@ -88,7 +93,7 @@ func fitTitle(t template.Template, v template.Values, limit int, fallback string
 // template may have a link or a number.
 func fit(t template.Template, v template.Values, limit int) (text string, cut bool) {
 	v = maps.Clone(v)
-	for _, free := range []template.Field{template.Body, template.Title, template.Subject} {
+	for _, free := range copiedFields {
 		excess := utf8.RuneCountInString(template.Fill(t, v)) - limit
 		if uses := template.Uses(t, free); excess > 0 && uses > 0 {
 			rest, numbers := forge.SplitSubject(v[free])

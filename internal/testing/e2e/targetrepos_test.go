@@ -62,3 +62,49 @@ func TestATargetRepoThatCannotBeReadStopsNoSweep(t *testing.T) {
 	run := w.sweep(withLongTermRepo).ended(0, statuses{release: "created"})
 	assertContains(t, only(t, run.annotations("warning")), "acme/widget-lts")
 }
+
+func TestAnOutageInAnotherRepositoryFailsOnlyItsOwnTarget(t *testing.T) {
+	triggers := map[string]func(*world, *fakegithub.Pull) outcome{
+		"dispatch": func(w *world, p *fakegithub.Pull) outcome {
+			return w.dispatch(p, longTermMaster+" "+release, withLongTermRepo)
+		},
+		"command": func(w *world, p *fakegithub.Pull) outcome {
+			return w.say(p, "/backport "+longTermMaster+" "+release, withLongTermRepo)
+		},
+		"push":  func(w *world, p *fakegithub.Pull) outcome { return w.pushOf(p, withLongTermRepo) },
+		"sweep": func(w *world, _ *fakegithub.Pull) outcome { return w.sweep(withLongTermRepo) },
+	}
+	for name, trigger := range triggers {
+		for _, down := range []string{"widget-lts", "widget-lts/pulls", "widget-lts/commits", "widget-lts.git"} {
+			t.Run(name+" "+down, func(t *testing.T) {
+				w := newWorld(t)
+				w.addLongTermRepo()
+				pull := w.repo.Open(fakegithub.PullSpec{
+					Labels: []string{"backport=" + longTermMaster, "backport=" + release}, Changes: []fakegithub.Change{fix()},
+				}).Merge(fakegithub.MergeOptions{})
+				w.hub.SetFaultHook(func(r fakegithub.Request) fakegithub.Fault {
+					if strings.Contains(r.Path, down) {
+						return fakegithub.BadGateway
+					}
+					return fakegithub.NoFault
+				})
+
+				trigger(w, pull).ended(1, statuses{release: "created", longTermMaster: "failed"})
+			})
+		}
+	}
+}
+
+func TestCopiedWordsCloseNoIssueOfAnotherRepository(t *testing.T) {
+	w := newWorld(t)
+	lts := w.addLongTermRepo()
+	change := fix()
+	change.Message = "Fix #7\n\nCloses GH-8"
+	pull := w.repo.Open(fakegithub.PullSpec{Title: "Fixes #7", Changes: []fakegithub.Change{change}}).Merge(fakegithub.MergeOptions{})
+
+	w.dispatch(pull, longTermMaster, withLongTermRepo, with{"pull_title": "{title}: {subject}", "auto_merge": "squash"})
+
+	b := only(t, lts.OpenedByAPI()).Snapshot()
+	assert.Equal(t, b.Title, "Fixes acme/widget#7: Fix acme/widget#7 (acme/widget#1)")
+	assertContains(t, b.AutoMerge.Body, "Closes acme/widget#8")
+}
