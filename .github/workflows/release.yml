@@ -36,6 +36,8 @@ jobs:
       - uses: actions/checkout@v7
         with:
           persist-credentials: true # git pushes the tags
+          # The workflow's own token cannot move a tag across a change to a workflow file.
+          token: ${{ secrets.RELEASE_TOKEN || github.token }}
       - uses: actions/setup-go@v7
         with:
           go-version: "1.26"
@@ -54,4 +56,4 @@ jobs:
       - run: go run ./internal/tools/release "$VERSION"
         env:
           VERSION: ${{ inputs.version }}
-          GH_TOKEN: ${{ github.token }}
+          GH_TOKEN: ${{ secrets.RELEASE_TOKEN || github.token }}

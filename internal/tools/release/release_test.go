@@ -142,3 +142,15 @@ func TestCodeThatDoesNotBuildPublishesNothing(t *testing.T) {
 	assert.Equal(t, w.tagNames(), "")
 	assert.Equal(t, w.imageBuilds(), 0)
 }
+
+func TestATagRefusedOverAWorkflowNamesTheTokenThatItNeeds(t *testing.T) {
+	w := newWorld(t)
+	hook := filepath.Join(w.origin, "hooks", "pre-receive")
+	assert.NilError(t, os.MkdirAll(filepath.Dir(hook), 0o755))
+	assert.NilError(t, os.WriteFile(hook, []byte("#!/bin/sh\necho 'refusing to allow a GitHub App to create or update workflow'\nexit 1\n"), 0o755))
+
+	assert.ErrorContains(t, w.release("v1.0.0"), "RELEASE_TOKEN")
+
+	workflow := readFile(t, filepath.Join(projectRoot(t), ".github", "workflows", "release.yml"))
+	assert.Check(t, is.Contains(workflow, "token: ${{ secrets.RELEASE_TOKEN || github.token }}"))
+}

@@ -3,10 +3,15 @@ package main
 import (
 	"context"
 	"fmt"
+	"io"
+	"regexp"
 	"strings"
 )
 
 const tagPrefix = "refs/tags/"
+
+// workflowRefusal matches what GitHub says to a token that may not change workflows, and its time-out in finding that out.
+var workflowRefusal = regexp.MustCompile(`create or update workflow|workflow can be created or updated`)
 
 // tags holds the object that each tag points at, by the tag's name.
 type tags map[string]string
@@ -36,10 +41,18 @@ func (t tags) versions() []version {
 // pushTag creates or moves a tag, unless someone else has done so since the tags were read.
 func (r release) pushTag(ctx context.Context, name, commit string, before tags) error {
 	ref := tagPrefix + name
-	if _, err := r.git(ctx, "push", "--force-with-lease="+ref+":"+before[name], "origin", commit+":"+ref); err != nil {
-		return fmt.Errorf("push the tag %s: %w", name, err)
+	var said strings.Builder
+	watched := r.tools
+	watched.log = io.MultiWriter(r.log, &said)
+	_, err := watched.git(ctx, "push", "--force-with-lease="+ref+":"+before[name], "origin", commit+":"+ref)
+	switch {
+	case err == nil:
+		return nil
+	case workflowRefusal.MatchString(said.String()):
+		return fmt.Errorf("push the tag %s: GitHub counts it as a change to a workflow file. Store a token that can write "+
+			"contents and workflows as the secret RELEASE_TOKEN, and re-run this job: %w", name, err)
 	}
-	return nil
+	return fmt.Errorf("push the tag %s: %w", name, err)
 }
 
 // resumeTag returns the commit of the version's tag, if an earlier run made it from the same source.
