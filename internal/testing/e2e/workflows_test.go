@@ -174,3 +174,18 @@ func TestAProjectThatBackportsByMilestone(t *testing.T) {
 	w.milestoneAs(fakegithub.Maintainer, pull, "23.03", workflow.inputsOn("pull_request", nil)).
 		ended(0, statuses{"23.03": "created", "23.09": "skipped", "24.03": "present"})
 }
+
+// A merge is both a push and a closed pull request, and their runs would be in different concurrency groups.
+func TestOfferedWorkflowsLeaveAMergeToItsPush(t *testing.T) {
+	for path, unlessMerged := range map[string]string{
+		recommendedWorkflow:              "&& !(github.event.action == 'closed' && github.event.pull_request.merged) &&",
+		"docs/examples/by-comment.yml":   "(!github.event.pull_request || !github.event.pull_request.merged &&",
+		"docs/examples/by-milestone.yml": "github.event.action != 'milestoned' && !github.event.pull_request.merged &&",
+	} {
+		workflow := readOfferedWorkflow(t, path)
+		_, onPush := workflow.On["push"]
+
+		assert.Assert(t, onPush, path)
+		assertContains(t, workflow.Jobs.Backport.If, unlessMerged)
+	}
+}
