@@ -5,6 +5,8 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strconv"
+	"strings"
 	"sync"
 
 	"github.com/org/backport-action/internal/ask/target"
@@ -146,8 +148,18 @@ func (r *reader) query(ctx context.Context, to Target, tip Hash) (presence.Query
 	head, err := branch.Name(r.branchName, r.backportTo(to, "", seal.None).Values())
 	return presence.Query{
 		Original: r.original, Repo: to.In(r.original.Repo), Target: Branch{Name: to.Branch, Tip: tip},
-		Heads: slices.Compact([]string{head, cmp.Or(recorded.Branch, head)}), Recorded: recorded.Number, Siblings: siblings,
+		Heads: slices.Compact([]string{head, cmp.Or(ownHead(recorded, r.original), head)}), Recorded: recorded.Number, Siblings: siblings,
 	}, err
+}
+
+// ownHead returns the recorded branch, or "" if a person chose its name. Such a name says nothing of the
+// original, and may be used again for something else.
+func ownHead(recorded Result, original Pull) string {
+	anothers := recorded.Number != 0 && recorded.Seen.Tip != "" && !recorded.Seen.Own
+	if anothers || !strings.Contains(recorded.Branch, strconv.Itoa(original.Number)) {
+		return ""
+	}
+	return recorded.Branch
 }
 
 // preview picks an open pull request as one change, since how it will be merged is not known yet.

@@ -347,3 +347,28 @@ func TestAChangeThatTheTargetHasIsNoPrerequisite(t *testing.T) {
 	assert.Equal(t, len(run.resultOf(second, release).Prerequisites), 0)
 	assert.DeepEqual(t, run.resultOf(second, newer).Prerequisites, []int{1})
 }
+
+func TestAPullRequestThatNamedTheOriginalByMistakeIsForgotten(t *testing.T) {
+	w := newWorld(t)
+	original := w.landed("Fix the thing", fix())
+	other := w.byHand(release, fakegithub.PullSpec{Title: "Backport of #1", Head: "patch-1"})
+	w.closed(original).gave("#1 exists")
+
+	other.By(fakegithub.Maintainer).EditTitle("Backport of #77")
+	other.Merge(quietly)
+
+	w.sweep().gave("#1 created")
+}
+
+func TestTheBranchOfAPersonsBackportMayBeUsedForSomethingElse(t *testing.T) {
+	w := newWorld(t)
+	original := w.landed("Fix the thing", fix())
+	declined := w.byHand(release, fakegithub.PullSpec{Title: "Backport of #1", Head: "patch-1"})
+	w.closed(original).gave("#1 exists")
+	w.closes(declined)
+	w.repo.DeleteBranch("patch-1")
+
+	w.byHand(release, fakegithub.PullSpec{Title: "Something else", Head: "patch-1"}).Merge(quietly)
+
+	w.dispatch(original, release).gave("#1 created")
+}
