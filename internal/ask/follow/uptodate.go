@@ -94,9 +94,8 @@ func (f *Follower) holdsInSweep(
 		return false, nil
 	case row.Cause == fault.Soak:
 		return f.Now().Before(lead.Pull.MergedAt.Add(f.Settings.Soak)), nil
-	case row.Status == backport.StatusPresent && request.Tip != row.Seen.Tip:
-		moved, err := f.movement(ctx, request, row)
-		return moved.Known && !slices.ContainsFunc(moved.Commits, func(c git.Commit) bool { return isRevert(c, repo) }), err
+	case row.Status == backport.StatusPresent:
+		return f.presenceHolds(ctx, round, lead, request, row)
 	case row.Status == backport.StatusSkipped: // if it is asked for, a writer may have asked anew
 		return request.Source == target.ByBackport, nil
 	case row.Status == backport.StatusFailed, row.Status == backport.StatusWaiting, request.Tip != row.Seen.Tip:
@@ -105,11 +104,6 @@ func (f *Follower) holdsInSweep(
 		return true, nil
 	}
 	return f.conflictHolds(ctx, round, repo, row)
-}
-
-func isRevert(commit git.Commit, repo git.Repo) bool {
-	_, reverts := presence.Reverted(commit, repo)
-	return reverts
 }
 
 // conflictHolds is for a conflict whose target has not moved.

@@ -74,15 +74,8 @@ func (f *Finder) Awaited(ctx context.Context, o Order) ([]Awaited, error) {
 	if err != nil || len(chain) == 0 {
 		return nil, err
 	}
-	fits, err := f.fitsAfter(ctx, o, chain)
-	if !fits && err == nil {
-		// A change that is stuck in a conflict must not hide the ones that can arrive without it.
-		chain, err = f.withoutConflicting(ctx, o, chain)
-		if len(chain) > 0 {
-			fits, err = f.fitsAfter(ctx, o, chain)
-		}
-	}
-	if !fits {
+	chain, err = f.fitting(ctx, o, chain)
+	if err != nil {
 		return nil, err
 	}
 	for i := len(chain) - 1; i >= 0 && len(chain) > 1; i-- {
@@ -162,7 +155,46 @@ func (f *Finder) fitsAfter(ctx context.Context, o Order, chain []queued) (bool, 
 	return pick.Whole(ctx, f.Git, o.Landing, before, after)
 }
 
-// withoutConflicting returns the changes that arrive cleanly in their turn, or nil if all do.
+// fitting returns changes of the chain after which the pick fits, or nil. One that may never arrive must
+// not hide the others, so it also tries parts of the chain, without the changes that conflict.
+func (f *Finder) fitting(ctx context.Context, o Order, chain []queued) ([]queued, error) {
+	if fits, err := f.fitsAfter(ctx, o, chain); fits || err != nil {
+		return chain, err
+	}
+	for _, some := range partsOf(chain, o.Least == Asked) {
+		some, err := f.withoutConflicting(ctx, o, some)
+		if err != nil {
+			return nil, err
+		}
+		if len(some) == 0 || len(some) == len(chain) {
+			continue
+		}
+		if fits, err := f.fitsAfter(ctx, o, some); fits || err != nil {
+			return some, err
+		}
+	}
+	return nil, nil
+}
+
+// maxShortened bounds how many of its newest changes a chain is tried without.
+const maxShortened = 5
+
+// partsOf returns the chain, its changes whose backports are open, and if thorough also its beginnings.
+func partsOf(chain []queued, thorough bool) [][]queued {
+	if len(chain) == 1 {
+		return nil
+	}
+	parts := [][]queued{chain}
+	if open := slices.DeleteFunc(slices.Clone(chain), func(q queued) bool { return q.Backport.Number == 0 }); len(open) < len(chain) {
+		parts = append(parts, open)
+	}
+	for end := len(chain) - 1; thorough && end >= max(1, len(chain)-maxShortened); end-- {
+		parts = append(parts, chain[:end])
+	}
+	return parts
+}
+
+// withoutConflicting returns the changes that arrive cleanly in their turn.
 func (f *Finder) withoutConflicting(ctx context.Context, o Order, chain []queued) ([]queued, error) {
 	var kept []queued
 	onto := o.Onto
@@ -174,9 +206,6 @@ func (f *Finder) withoutConflicting(ctx context.Context, o Order, chain []queued
 		if clean {
 			kept, onto = append(kept, q), tree
 		}
-	}
-	if len(kept) == len(chain) {
-		return nil, nil
 	}
 	return kept, nil
 }

@@ -196,3 +196,28 @@ func TestABackportThatIsStuckDoesNotHideTheOneToWaitFor(t *testing.T) {
 
 	w.closed(last).assertWaits(last, back.Number)
 }
+
+func TestARequestThatWillBeSkippedDoesNotHideTheOneToWaitFor(t *testing.T) {
+	w := newWorld(t)
+	w.oldBackport()
+	w.reverts("main", w.landed("Undo it", undoFix()).Snapshot().MergeSHA)
+	last := w.landed("Go on", fixAgain())
+
+	w.closed(last).assertWaits(last, 1)
+}
+
+func TestAnEmptyPickIsTakenUpAgainWhenWhatItUndoesIsAskedForLater(t *testing.T) {
+	for name, sweepsBetween := range map[string]bool{"while that is open": true, "once that is merged": false} {
+		t.Run(name, func(t *testing.T) {
+			w := newWorld(t)
+			first, second := w.merged(fix()), w.landed("Undo it", undoFix())
+			w.closed(second).gave("#2 present")
+			w.hears(byPullEvent, w.labels(fakegithub.Maintainer, first, asksForRelease)).gave("#1 created")
+			if sweepsBetween {
+				w.sweep().assertWaits(second, 1)
+			}
+
+			w.hears(bySweep, w.squashes(only(t, w.backportsOf(first)))).gave("#2 created")
+		})
+	}
+}
