@@ -61,6 +61,31 @@ func (pl planner) checkOrder(ctx context.Context, p plan, alone pick.Series, ont
 	return p
 }
 
+// checkLookalike makes a task wait if the target seems to have its change, but is about to lose it to an
+// earlier one. So it is when a change is landed again, and the backport of its revert is still open.
+func (pl planner) checkLookalike(ctx context.Context, p plan) plan {
+	numbers, err := pl.queueOf(p).Numbers(ctx)
+	delete(numbers, p.task.original.Number)
+	if err == nil && len(numbers) == 0 {
+		return p
+	}
+	var onto Tree
+	var alone pick.Series
+	if err == nil {
+		onto, err = pl.read.targetTree(ctx, p)
+	}
+	if err == nil {
+		err = pl.read.picker.Prefetch(ctx, p.has.Rest, onto)
+	}
+	if err == nil {
+		alone, err = pl.read.picker.Apply(ctx, pick.Series{Tree: onto}, p.has.Rest)
+	}
+	if err != nil {
+		return p.failed(fmt.Errorf("cannot tell whether it has to wait for an earlier change: %w", err))
+	}
+	return pl.checkOrder(ctx, p, alone, onto, time.Now().Add(searchTime))
+}
+
 // awaitedAmong returns the included prerequisites that are on their way to the target by themselves.
 func (pl planner) awaitedAmong(ctx context.Context, p plan, work resolve.Result) ([]prereq.Awaited, error) {
 	if pl.includesAtOnce(p.task) {

@@ -73,12 +73,11 @@ func (pl planner) pick(ctx context.Context, p plan, batch []plan) plan {
 	}
 
 	deadline := time.Now().Add(searchTime)
+	// The order comes first: a change on its way may take away what looks like a copy.
+	p = pl.checkOrder(ctx, p, series, onto, deadline)
 	// Even a conflict that a rule settles may only mean that the change is there in another form.
-	if !series.Clean() || len(series.Settled) > 0 {
+	if !p.decided() && (!series.Clean() || len(series.Settled) > 0) {
 		p = pl.checkPatches(ctx, p, deadline)
-	}
-	if !p.decided() {
-		p = pl.checkOrder(ctx, p, series, onto, deadline)
 	}
 	switch {
 	case p.decided():

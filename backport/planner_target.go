@@ -18,6 +18,11 @@ func (pl planner) checkTarget(ctx context.Context, p plan) plan {
 	}
 	p = p.seeing(has, pl.read.presence.NumberInHead)
 	switch {
+	case has.Lookalike && landingErr == nil && has.Open.Number == 0 && !p.task.onlyFollows():
+		if waiting := pl.checkLookalike(ctx, p); waiting.decided() {
+			return waiting
+		}
+		return pl.present(ctx, p)
 	case has.Has():
 		return pl.present(ctx, p)
 	case has.Open.Number != 0:

@@ -86,8 +86,12 @@ func labelNames(labels []*github.Label) []string {
 }
 
 func commitOf(c *github.RepositoryCommit) git.Commit {
+	var parents []git.Hash
+	for _, parent := range c.Parents {
+		parents = append(parents, git.Hash(parent.GetSHA()))
+	}
 	return git.Commit{
-		Hash: git.Hash(c.GetSHA()), Message: c.GetCommit().GetMessage(),
+		Hash: git.Hash(c.GetSHA()), Parents: parents, Message: c.GetCommit().GetMessage(),
 		Author: signatureOf(c.GetCommit().GetAuthor()), Committer: signatureOf(c.GetCommit().GetCommitter()),
 	}
 }

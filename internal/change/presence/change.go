@@ -64,7 +64,12 @@ func changeOf(l source.Landing, graph git.Graph) change {
 	landed := version{steps: l.Steps}
 	statements := readAll(l.Steps.Commits(), pull.Repo)
 	for _, s := range statements {
-		landed.parts = append(landed.parts, partOf(s, own))
+		p := partOf(s, own)
+		// A squash repeats the cherry-pick lines of some of its commits, and is more than those.
+		if len(l.Steps) == 1 && pull.Commits > 1 && s.targets == 0 && !allCopies(own) {
+			p.twins, p.squashes = nil, nil
+		}
+		landed.parts = append(landed.parts, p)
 		c.partials += s.partials
 		c.undoes = append(c.undoes, s.reverts.hashes...)
 		c.isRevert, c.looseRevert = c.isRevert || s.reverts.any(), c.looseRevert || s.reverts.loose
@@ -109,7 +114,7 @@ func ownVersion(graph git.Graph, pull forge.Pull) version {
 			return version{}
 		}
 		if len(commit.Parents) == 1 {
-			v.parts = slices.Insert(v.parts, 0, part{Commit: commit})
+			v.parts = slices.Insert(v.parts, 0, partOf(read(commit, pull.Repo, false), version{}))
 		}
 		commit, fetched = graph.Commit(commit.Parents[0])
 	}
@@ -117,6 +122,11 @@ func ownVersion(graph git.Graph, pull forge.Pull) version {
 		v.steps = source.LandingOf(graph, pull, line).Steps
 	}
 	return v
+}
+
+// allCopies reports whether each of a version's commits says that it is a copy of another.
+func allCopies(v version) bool {
+	return len(v.parts) > 0 && !slices.ContainsFunc(v.parts, func(p part) bool { return len(p.twins)+len(p.squashes) == 0 })
 }
 
 // backportedBy returns the originals that a pull request is a backport of, by its commits' trailers.
@@ -135,6 +145,19 @@ func backportedBy(landed []statement) []forge.Ref {
 		}
 	}
 	return originals
+}
+
+// namedBy reports whether a commit names the original, or a commit that it landed. Other evidence also fits
+// the copy of an earlier change that the original lands again.
+func (c change) namedBy(s statement) bool {
+	named := func(p part) bool { return namesHash(s.copies.hashes, p.Hash) }
+	return slices.Contains(s.copies.pulls, c.refs[0]) || slices.Contains(s.numbers, c.refs[0]) ||
+		namesHash(s.copies.hashes, c.merged.Hash) || slices.ContainsFunc(c.versions[0].parts, named)
+}
+
+// newerThan reports whether a commit was there before the original was opened, and so was not made from it.
+func (c change) newerThan(s statement) bool {
+	return s.Committer.When.Before(c.landing.Pull.CreatedAt) && !c.namedBy(s)
 }
 
 // is reports whether a commit is the part itself or one of its twins, or says that it is a copy of one.

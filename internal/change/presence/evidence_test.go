@@ -92,6 +92,11 @@ func TestEachKindOfEvidenceCountsAndItsNearMissDoesNot(t *testing.T) {
 		{"X\n\nCherry-pick of #1 on release-1.0.", "X\n\n> Cherry-pick of #1"},
 		{"X\n\nBackport of https://github.com/acme/widget/pull/1/files", "X\n\nBackport of https://github.com/acme/widget/pull/10"},
 		{"X\n\nThis is an automated cherry-pick of #1", "X\n\nThis is not a cherry-pick of #1"},
+		{"X\n\nThis is a\nbackport of #1.", "X\n\nThis prepares the\nbackport of #1."},
+		{"X\n\nIt is needed.\nbackport of #1", "X\n\nIt makes way for a\ncherry-pick of aaaaaaa."},
+		{"X\n\nBackport of #1 to 1.0.", "X\n\nBackport of #1 to 1.0 will follow."},
+		{"X\n\nBackport of #1 is below.", "X\n\nBackport of #1 is still needed."},
+		{"X\n\nBackport #1", "X\n\nBackport #1 first, and then merge this."},
 		{"[1.0] Fix it (#1) (#9)", "[1.0] Fix it again (#1) (#9)"},
 		{"Fix it (GH-1) (#9)", "Fix it (GH-11) (#9)"},
 		{"Fix it (#1)", "Fix it"},
@@ -116,6 +121,12 @@ func TestACopyThatCallsItselfPartialIsNoEvidence(t *testing.T) {
 		"Partially backported.":                    "lacks",
 		"Only for gcc (partial #1)":                "lacks",
 		"The backport is partial.":                 "lacks",
+		"A partial, manual backport.":              "lacks",
+		"Backport of #1, partially.":               "lacks",
+		"Backport of #1 (part 1 of 2)":             "lacks",
+		"Backport of #1 (1/2)":                     "lacks",
+		"Backport of #1: partial reads work.":      "has",
+		"Render the partial\n\nBackport of #1":     "has",
 		"Handle a partial read.":                   "has",
 		"A plain backport.":                        "has",
 	} {
@@ -220,5 +231,28 @@ func TestEvidenceCountsAmongAnyProseAndMentionsNever(t *testing.T) {
 		claim = oneOf("", "  ", "[1.0] ", "[a][b] ") + oneOf(claim, strings.ToUpper(claim))
 		lines = slices.Insert(lines, 2+random.IntN(len(lines)-1), claim)
 		assert.Equal(t, traced(squashed("Fix it (#1)"), strings.Join(lines, ending)), "has", "%q", lines)
+	}
+}
+
+func TestARevertOfAMergeTakesAwayOnlyWhatThatBrought(t *testing.T) {
+	commit := func(hash, message string, parents ...git.Hash) git.Commit {
+		return git.Commit{Hash: git.Hash(hash), Message: message, Parents: parents}
+	}
+	history := []git.Commit{
+		commit("1111111", "X\n\nBackport of #1", "fork"),
+		commit("2222222", "Merge pull request #5 from mia/copy", "fork", "1111111"),
+		commit("3333333", "Another", "2222222"),
+		commit("4444444", "Merge pull request #6 from mia/another", "2222222", "3333333"),
+		commit("5555555", "Merge main", "4444444", first),
+	}
+	for words, reverts := range map[string]bool{
+		"This reverts commit 2222222.": true, "Reverts #5": true, "This reverts commit 5555555.": true,
+		"This reverts commit 4444444.": false, "Reverts #6": false,
+	} {
+		commits := append(slices.Clone(history), commit("6666666", "Undo\n\n"+words, "5555555"))
+
+		trace := newTrace(changeOf(squashed("Fix it (#1)"), nil)).follow(readAll(commits, widget), nil)
+
+		assert.Check(t, (trace.revert() != nil) == reverts && (trace.holder() == nil) == reverts, words)
 	}
 }

@@ -105,7 +105,7 @@ func (h *History) samePatch(ctx context.Context, ch change) (map[git.Hash]bool, 
 			if change.Old == change.New {
 				continue
 			}
-			copied, err := h.lastCopy(ctx, change, ch.refs)
+			copied, err := h.lastCopy(ctx, change, ch)
 			if err != nil {
 				return nil, err
 			}
@@ -124,7 +124,7 @@ func (h *History) samePatch(ctx context.Context, ch change) (map[git.Hash]bool, 
 
 // lastCopy returns the target's last commit with the patch of change. It returns "" if there is none,
 // or if the opposite patch has followed it, whatever the message of that one says.
-func (h *History) lastCopy(ctx context.Context, change git.Change, refs []forge.Ref) (git.Hash, error) {
+func (h *History) lastCopy(ctx context.Context, change git.Change, of change) (git.Hash, error) {
 	edits, err := h.checker.Git.Edits(ctx, change)
 	if err != nil {
 		return "", err
@@ -145,7 +145,7 @@ func (h *History) lastCopy(ctx context.Context, change git.Change, refs []forge.
 	for i, at := range slices.Backward(lookalikes) {
 		// A line can be changed back and forth, so another pull request may have had the same patch.
 		s := h.statements[at]
-		anothers := len(s.copies.pulls) > 0 && !shareRef(s.copies.pulls, refs)
+		anothers := len(s.copies.pulls) > 0 && !shareRef(s.copies.pulls, of.refs) || len(s.copies.hashes) > 0 && of.newerThan(s)
 		switch {
 		case ids[i] == opposite:
 			return "", nil

@@ -5,8 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/agnivade/levenshtein"
-
 	"github.com/org/backport-action/internal/forge"
 	"github.com/org/backport-action/internal/git"
 )
@@ -41,6 +39,13 @@ var (
 	parentheses = regexp.MustCompile(`\(([^()]*)\)`)
 	namedHash   = regexp.MustCompile(`(?i)(?:^|[ ,\[]|/commit/)(` + hashPattern + `)`)
 	digitsOnly  = regexp.MustCompile(`^\d+$`)
+
+	// yetToCome follows the words in a sentence about a backport that has not been made.
+	yetToCome = regexp.MustCompile(`(?i)^(?: to \S+)? (?:will (?:follow|come|be done)|(?:is|are) (?:still|not|needed|required|pending|next)|` +
+		`(?:comes?|follows?) (?:later|next|separately)|to follow|later|first|(?:has|have) to|must|failed)\b`)
+	// runsOn ends a line whose sentence goes on in the next, which then only seems to start with the words.
+	runsOn = regexp.MustCompile(`(?i)(?:\b(?:the|for|before|after|to|needs?|requires?|future|later|upcoming|not)|` +
+		`\b(?:for|before|after|to|needs?|requires?|not|in|by|with|without) an?)$`)
 )
 
 // claims are what a text says that it is a copy of.
@@ -55,7 +60,9 @@ func (c *claims) add(line string, repo git.Repo, phrases ...*regexp.Regexp) {
 	for {
 		for _, p := range phrases {
 			if m := p.FindStringSubmatch(line); m != nil {
-				c.addItems(m[1], repo)
+				if !yetToCome.MatchString(line[len(m[0]):]) {
+					c.addItems(m[1], repo)
+				}
 				return
 			}
 		}
@@ -88,10 +95,18 @@ func claimsIn(headline string, lines []string, repo git.Repo) claims {
 			c.add(m[1], repo, phrases...)
 		}
 	}
-	for _, line := range lines {
-		c.add(line, repo, phrases...)
+	for i, line := range lines {
+		if i == 0 || !continues(lines[i-1], line) {
+			c.add(line, repo, phrases...)
+		}
 	}
 	return c
+}
+
+// continues reports whether a line is the rest of a sentence that was wrapped.
+func continues(previous, line string) bool {
+	line = strings.TrimSpace(line)
+	return line != "" && 'a' <= line[0] && line[0] <= 'z' && runsOn.MatchString(strings.TrimSpace(previous))
 }
 
 // ownClaimsIn reads only the lines that the action writes.
@@ -110,26 +125,6 @@ func namesHash(hashes []string, commit git.Hash) bool {
 
 func shareRef(a, b []forge.Ref) bool {
 	return slices.ContainsFunc(a, func(ref forge.Ref) bool { return slices.Contains(b, ref) })
-}
-
-const copyWord = `(?:cherry[ -]?pick|pick|back-?port)(?:ed|s)?\b`
-
-var (
-	beforeCopyWord = regexp.MustCompile(`(?i)\b(p[a-z]{4,9})[\s-]+` + copyWord)
-	partialAfter   = regexp.MustCompile(`(?i)[(\[]partial(?:ly)?(?:[)\]]| #\d| of\b)|` + copyWord + `(?:,|:| is| was)?\s+(?:only )?partial(?:ly)?\b`)
-)
-
-// countPartials counts the places where a text speaks of a partial pick or backport. It allows for a
-// slip such as "parital", since to miss the word would lose the rest of the fix.
-func countPartials(text string) int {
-	count := len(partialAfter.FindAllString(text, -1))
-	for _, m := range beforeCopyWord.FindAllStringSubmatch(text, -1) {
-		word := strings.TrimSuffix(strings.ToLower(m[1]), "ly")
-		if levenshtein.ComputeDistance(word, "partial") <= 2 || word == "part" {
-			count++
-		}
-	}
-	return count
 }
 
 // plainSubject returns a subject without its [prefixes] and closing numbers.

@@ -123,6 +123,8 @@ type Answer struct {
 	Inherited bool
 	// Copy is the commit with which the target's copies of the change are complete.
 	Copy *git.Commit
+	// Lookalike means that no copy names the original. They may be those of a change that it lands again.
+	Lookalike bool
 
 	// Pieces are the target's commits that hold the change, or a part of it.
 	Pieces []git.Commit
@@ -200,12 +202,17 @@ func (c *Checker) isUnfilled(ctx context.Context, original forge.Pull, backport 
 // squash lost the trailers, and so do the commits in samePatch.
 func (c *Checker) trace(a Answer, commits []git.Commit, samePatch map[git.Hash]bool) *trace {
 	b := a.Branch
-	t := newTrace(a.change)
-	t.inherited = b.Gain.HasMerge
+	start := func() *trace {
+		t := newTrace(a.change)
+		t.inherited = b.Gain.HasMerge
+		for _, backport := range a.merged {
+			t.carriedBy(backport)
+		}
+		return t
+	}
 	known, squashesOurs := map[git.Hash]bool{}, map[git.Hash]bool{}
 	maps.Copy(known, samePatch)
 	for _, backport := range a.merged {
-		t.carriedBy(backport)
 		known[backport.MergeCommit] = true
 	}
 	for _, pull := range b.Pulls {
@@ -220,7 +227,14 @@ func (c *Checker) trace(a Answer, commits []git.Commit, samePatch map[git.Hash]b
 			statements = append(statements, read(commit, b.Repo, squashesOurs[commit.Hash]))
 		}
 	}
-	return t.follow(statements, known)
+	t := start().follow(statements, known)
+	if len(t.pieces) == 0 {
+		return t
+	}
+	if whole := t.withoutPartial(statements, b.Pulls); len(whole) < len(statements) {
+		return start().follow(whole, known)
+	}
+	return t
 }
 
 func (a Answer) conclude(t *trace) Answer {
@@ -235,5 +249,6 @@ func (a Answer) conclude(t *trace) Answer {
 			a.Merged = backport
 		}
 	}
+	a.Lookalike = a.Copy != nil && !a.Inherited && a.Merged.Number == 0 && !slices.ContainsFunc(t.pieces, a.change.namedBy)
 	return a
 }

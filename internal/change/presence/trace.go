@@ -19,6 +19,8 @@ type trace struct {
 	carriers    []git.Commit
 	carrierRefs []forge.Ref
 
+	ancestry ancestry
+
 	copied  map[git.Hash]bool // the parts that have a copy
 	pieces  []statement       // the commits that hold a part, or all
 	held    *git.Commit       // the commit by which the branch got all of the change, if it did
@@ -41,10 +43,11 @@ func (t *trace) carriedBy(pull forge.Pull) {
 
 // follow takes the commits that are known to be whole copies, whatever their messages say.
 func (t *trace) follow(commits []statement, known map[git.Hash]bool) *trace {
+	t.ancestry = ancestryOf(commits)
 	for _, s := range commits {
 		switch {
 		case t.followRevert(s):
-		case s.partials > t.change.partials:
+		case s.partials > t.change.partials, known[s.Hash] && t.mergesPartial(s):
 		case known[s.Hash]:
 			t.hold(s)
 		case s.reverts.any() && !t.change.isRevert && s.targets == 0:
@@ -162,13 +165,59 @@ func (t *trace) followRevert(s statement) bool {
 		if t.held != nil || len(t.pieces) == 1 {
 			t.held = &s.Commit
 		}
-	case t.undoes(s, t.carriers, t.carrierRefs) || !t.change.looseRevert && shareRef(s.reverts.loosePulls, t.carrierRefs):
-		t.reverts = append(t.reverts, s)
+	case t.undoes(s, t.carriers, t.carrierRefs) || !t.change.looseRevert && shareRef(s.reverts.loosePulls, t.carrierRefs),
+		t.undoesMerge(s), t.undoesOrigin(s):
 		clear(t.copied)
+		if t.heldOnlyEarlier() {
+			t.pieces, t.held = nil, nil
+		} else {
+			t.reverts = append(t.reverts, s)
+		}
 	default:
 		return false
 	}
 	return true
+}
+
+// heldOnlyEarlier reports whether all copies are older than the original. Their revert is then the reason
+// why it was landed again, and no verdict on it.
+func (t *trace) heldOnlyEarlier() bool {
+	return !t.inherited && len(t.pieces) > 0 && !slices.ContainsFunc(t.pieces, func(s statement) bool { return !t.change.newerThan(s) })
+}
+
+// undoesMerge reports whether s reverts a merge commit by which the branch got the change, or a part of it.
+func (t *trace) undoesMerge(s statement) bool {
+	return slices.ContainsFunc(t.ancestry.revertedBy(s), func(merge git.Commit) bool {
+		brought := t.ancestry.broughtBy(merge)
+		return brought[t.change.landing.Pull.MergeCommit] || slices.ContainsFunc(t.pieces, func(p statement) bool { return brought[p.Hash] })
+	})
+}
+
+// undoesOrigin reports whether s is the copy of a revert of what a piece is a copy of. It then names a
+// commit of another branch, which need not be the original's.
+func (t *trace) undoesOrigin(s statement) bool {
+	hashes := t.revertedHashes(s)
+	return slices.ContainsFunc(t.pieces, func(piece statement) bool {
+		if len(piece.copies.hashes) == 0 {
+			return t.change.newerThan(piece) && s.reverts.quoted != "" && bareSubject(s.reverts.quoted) == bareSubject(piece.Subject())
+		}
+		return len(piece.copies.hashes) == 1 && slices.ContainsFunc(hashes, piece.isOrCopies)
+	})
+}
+
+// revertedHashes leaves out those that one of the pull request's own commits reverts: its copies say so too.
+func (t *trace) revertedHashes(s statement) []string {
+	return slices.DeleteFunc(slices.Clone(s.reverts.hashes), func(hash string) bool { return slices.Contains(t.change.undoes, hash) })
+}
+
+// mergesPartial reports whether s is a merge that brings a commit which a person has called a partial pick.
+func (t *trace) mergesPartial(s statement) bool {
+	for hash := range t.ancestry.broughtBy(s.Commit) {
+		if brought := t.ancestry.commits[hash]; brought.targets == 0 && brought.partials > t.change.partials {
+			return true
+		}
+	}
+	return false
 }
 
 func (t *trace) undoesRevert(s, revert statement) bool {
@@ -183,9 +232,7 @@ func (t *trace) undoesRevert(s, revert statement) bool {
 
 // undoes reports whether s says that it reverts one of the commits or pull requests.
 func (t *trace) undoes(s statement, commits []git.Commit, refs []forge.Ref) bool {
-	r := s.reverts
-	// If one of the pull request's own commits reverts another, its copies say so too.
-	hashes := slices.DeleteFunc(slices.Clone(r.hashes), func(hash string) bool { return slices.Contains(t.change.undoes, hash) })
+	r, hashes := s.reverts, t.revertedHashes(s)
 	if slices.ContainsFunc(commits, func(c git.Commit) bool { return namesHash(hashes, c.Hash) }) || shareRef(r.pulls, refs) {
 		return true
 	}
