@@ -3,6 +3,7 @@ package e2e
 import (
 	"fmt"
 	"testing"
+	"time"
 
 	"gotest.tools/v3/assert"
 
@@ -31,5 +32,28 @@ func TestACleanBackportKeepsToItsCalls(t *testing.T) {
 				assert.Assert(t, len(w.apiCalls()) <= 20, "%q", w.apiCalls())
 			})
 		}
+	}
+}
+
+func TestASweepWithNothingNewReadsOnlyTheStatusComments(t *testing.T) {
+	w := newWorld(t, release)
+	soak := with{"soak": "1d"}
+	const each, all = 3, 9
+	for i := range each {
+		w.repo.Commit(release, fakegithub.Write(fmt.Sprint("conflict", i), "release\n"))
+		w.mergedAsking(adding(fmt.Sprint("conflict", i)))
+		w.mergedAsking(adding(fmt.Sprint("open", i)))
+	}
+	w.hub.Advance(25 * time.Hour)
+	for i := range each {
+		w.mergedAsking(adding(fmt.Sprint("soak", i)))
+	}
+	assert.Equal(t, len(w.sweep(soak).results), all)
+
+	for _, limit := range []int{all + 15, 2*all + 25} {
+		assert.Equal(t, len(w.sweep(soak).results), all)
+		assert.Assert(t, len(w.apiCalls()) <= limit, "%q", w.apiCalls())
+		assert.Equal(t, len(w.gitRequests())+len(w.writes()), 0)
+		w.repo.Commit("main", adding(fmt.Sprint("elsewhere", limit)))
 	}
 }

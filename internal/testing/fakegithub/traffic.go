@@ -10,6 +10,7 @@ import (
 // Request is the record of one HTTP request.
 type Request struct {
 	Ordinal  int  // from 1, API and git counted together
+	Depth    int  // the longest chain of requests that ends in it, each sent after the one before was answered
 	Git      bool // else it went to the API
 	Method   string
 	Path     string // as sent, but "/repos/…" and "/graphql" without their prefix
@@ -27,6 +28,7 @@ type traffic struct {
 	fetches    []fetch
 	writing    int
 	peakWrites int
+	answered   int // the greatest Depth of those answered
 	latency    time.Duration
 	hook       func(Request) Fault
 }
@@ -48,7 +50,7 @@ func (s *Server) PeakWrites() int {
 // again at 1.
 func (s *Server) ResetRequests() {
 	defer s.traffic.lock()()
-	s.traffic.requests, s.traffic.fetches, s.traffic.peakWrites = nil, nil, 0
+	s.traffic.requests, s.traffic.fetches, s.traffic.peakWrites, s.traffic.answered = nil, nil, 0, 0
 }
 
 // SetLatency delays every request, API or git. Requests wait side by side.
@@ -76,7 +78,7 @@ func (t *traffic) lock() (unlock func()) {
 func (t *traffic) begin(r *Request) (hook func(Request) Fault, latency time.Duration) {
 	defer t.lock()()
 	t.requests = append(t.requests, r)
-	r.Ordinal = len(t.requests)
+	r.Ordinal, r.Depth = len(t.requests), t.answered+1
 	if r.Write && !r.Git {
 		t.writing++
 		t.peakWrites = max(t.peakWrites, t.writing)
@@ -87,6 +89,7 @@ func (t *traffic) begin(r *Request) (hook func(Request) Fault, latency time.Dura
 func (t *traffic) end(r *Request, res response) {
 	defer t.lock()()
 	r.Status, r.BytesOut = res.status, len(res.body)
+	t.answered = max(t.answered, r.Depth)
 	if r.Write && !r.Git {
 		t.writing--
 	}

@@ -1,7 +1,7 @@
 //go:build unix
 
 // Command bench measures the built action on the fake GitHub, where every request takes 50 ms longer.
-// With arguments, it runs only the cases whose names contain one of them.
+// With arguments, it runs only the cases whose names contain one of them. "budgets" runs those instead.
 package main
 
 import (
@@ -42,6 +42,9 @@ func runCases(words []string) error {
 	binary := filepath.Join(dir, "backport-action")
 	if out, err := exec.Command("go", "build", "-o", binary, "github.com/org/backport-action").CombinedOutput(); err != nil {
 		return fmt.Errorf("%w: %s", err, out)
+	}
+	if slices.Equal(words, []string{"budgets"}) {
+		return runBudgets(binary, dir)
 	}
 	fmt.Println("| Case | Time | Git traffic | Git requests | API calls | Memory | Baseline | Faster | Fewer bytes |")
 	fmt.Println("|---|--:|--:|--:|--:|--:|--:|--:|--:|")

@@ -20,11 +20,14 @@ type measurement struct {
 	usage
 	megabytes             float64
 	gitRequests, apiCalls int
+	inARow                int // requests that each waited for another
+	results               []fakerunner.Result
 }
 
 func withTraffic(hub *fakegithub.Server, u usage) measurement {
 	m := measurement{usage: u}
 	for _, request := range hub.Requests() {
+		m.inARow = max(m.inARow, request.Depth)
 		if request.Git {
 			m.gitRequests++
 			m.megabytes += float64(request.BytesIn+request.BytesOut) / 1e6
@@ -36,14 +39,27 @@ func withTraffic(hub *fakegithub.Server, u usage) measurement {
 }
 
 func measureAction(hub *fakegithub.Server, pull *fakegithub.Pull, c benchCase, binary, dir string) (measurement, error) {
+	inputs := map[string]string{"pr": strconv.Itoa(pull.Number), "target": strings.Join(c.targetNames(), " ")}
+	m, err := stage{hub, pull.Repo, binary, dir}.run(fakerunner.WorkflowDispatch(pull.Repo, "main"), inputs)
+	if err != nil {
+		return m, err
+	}
+	return m, c.check(m.results, pull.Repo)
+}
+
+// A stage is a repository on which the built action is run.
+type stage struct {
+	hub         *fakegithub.Server
+	repo        *fakegithub.Repo
+	binary, dir string
+}
+
+func (s stage) run(event fakerunner.Event, inputs map[string]string) (measurement, error) {
 	actionFile, err := fakerunner.FindActionFile()
 	if err != nil {
 		return measurement{}, err
 	}
-	job, err := fakerunner.Prepare(dir, fakerunner.Step{
-		ActionFile: actionFile, Server: hub, Repo: pull.Repo, Event: fakerunner.WorkflowDispatch(pull.Repo, "main"),
-		With: map[string]string{"pr": strconv.Itoa(pull.Number), "target": strings.Join(c.targetNames(), " ")},
-	})
+	job, err := fakerunner.Prepare(s.dir, fakerunner.Step{ActionFile: actionFile, Server: s.hub, Repo: s.repo, Event: event, With: inputs})
 	if err != nil {
 		return measurement{}, err
 	}
@@ -51,8 +67,8 @@ func measureAction(hub *fakegithub.Server, pull *fakegithub.Pull, c benchCase, b
 	if err != nil {
 		return measurement{}, err
 	}
-	hub.ResetRequests()
-	cmd := exec.Command(self, watchFlag, binary)
+	s.hub.ResetRequests()
+	cmd := exec.Command(self, watchFlag, s.binary)
 	cmd.Env = job.Env
 	out, err := cmd.Output()
 	var u usage
@@ -62,14 +78,15 @@ func measureAction(hub *fakegithub.Server, pull *fakegithub.Pull, c benchCase, b
 	if err != nil {
 		return measurement{}, err
 	}
-	return withTraffic(hub, u), c.check(job, pull.Repo)
+	m := withTraffic(s.hub, u)
+	m.results, err = job.Results()
+	return m, err
 }
 
 // check keeps a run that did less than the work from counting as fast.
-func (c benchCase) check(job *fakerunner.Job, repo *fakegithub.Repo) error {
-	results, err := job.Results()
-	if err != nil || len(results) != c.targets {
-		return fmt.Errorf("%d results: %w", len(results), err)
+func (c benchCase) check(results []fakerunner.Result, repo *fakegithub.Repo) error {
+	if len(results) != c.targets {
+		return fmt.Errorf("%d results", len(results))
 	}
 	for _, r := range results {
 		if r.Status != "created" {

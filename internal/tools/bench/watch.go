@@ -15,7 +15,8 @@ const watchFlag = "-watch"
 
 type usage struct {
 	Time   time.Duration
-	Memory int64 // the peak of the largest process, be it the action or a git that it ran
+	CPU    time.Duration // of the action and its gits
+	Memory int64         // the peak of the largest process, be it the action or a git that it ran
 }
 
 // watch runs the action from a small process of its own, and prints what it used. Linux counts a
@@ -26,7 +27,7 @@ func watch(args []string) error {
 	if err := cmd.Run(); cmd.ProcessState == nil {
 		return err
 	}
-	u := usage{Time: time.Since(began)}
+	u := usage{Time: time.Since(began), CPU: cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()}
 	if rusage, ok := cmd.ProcessState.SysUsage().(*syscall.Rusage); ok {
 		if u.Memory = rusage.Maxrss; runtime.GOOS != "darwin" {
 			u.Memory *= 1024
