@@ -94,6 +94,7 @@ type request[T any] func(context.Context, *github.Client) (T, *github.Response, 
 
 // attempt sends a request once. Its error is marked if another attempt may succeed.
 func attempt[T any](parent context.Context, c *Client, send request[T]) (T, *github.Response, error) {
+	forge.CountCall(parent)
 	ctx, cancel := context.WithTimeout(parent, c.options.Timeout)
 	defer cancel()
 	// A go-github client that has met a rate limit refuses requests by its own clock, so none is used twice.

@@ -2,6 +2,7 @@ package prereq
 
 import (
 	"context"
+	"math"
 
 	"github.com/org/backport-action/internal/change/presence"
 	"github.com/org/backport-action/internal/change/source"
@@ -10,8 +11,19 @@ import (
 	"github.com/org/backport-action/internal/git"
 )
 
-// maxLookups bounds the API calls of one search, since the default token has 1,000 an hour.
-const maxLookups = 40
+// A budget bounds the look-ups of one search, since the default token has 1,000 calls an hour.
+type budget struct {
+	lookups int
+	// calls is the number after which no look-up starts. One takes a single call if the commit's
+	// subject names its pull request, and up to five after a rebase merge.
+	calls int
+}
+
+var (
+	searchBudget = budget{lookups: 24, calls: 34}
+	// orderBudget is larger, since a change that is passed over there is not waited for.
+	orderBudget = budget{lookups: 40, calls: math.MaxInt}
+)
 
 // missing tells whether one target lacks a change of the base. It looks each up when first asked.
 type missing struct {
@@ -19,10 +31,14 @@ type missing struct {
 	base       baseLine
 	target     *presence.History
 	candidates map[int]*candidate // by position; nil for what the target has
+
+	budget     budget
+	meter      forge.Meter
 	lookups    int
+	passedOver bool // a commit, for lack of budget
 }
 
-func (f *Finder) findMissing(ctx context.Context, l source.Landing, b presence.Branch) (*missing, error) {
+func (f *Finder) findMissing(ctx context.Context, l source.Landing, b presence.Branch, spend budget) (*missing, error) {
 	d, err := f.Source.Diverge(ctx, l, b.Repo, b.Target.Tip)
 	if err != nil {
 		return nil, err
@@ -32,7 +48,7 @@ func (f *Finder) findMissing(ctx context.Context, l source.Landing, b presence.B
 		return nil, err
 	}
 	target, err := f.Presence.History(ctx, b, d.Target)
-	return &missing{finder: f, base: base, target: target, candidates: map[int]*candidate{}}, err
+	return &missing{finder: f, base: base, target: target, candidates: map[int]*candidate{}, budget: spend}, err
 }
 
 // at returns the candidate that a commit belongs to, or nil if the target has it or no look-up is left.
@@ -40,6 +56,7 @@ func (m *missing) at(ctx context.Context, position int) (*candidate, error) {
 	if c, known := m.candidates[position]; known {
 		return c, nil
 	}
+	ctx = forge.WithMeter(ctx, &m.meter)
 	// Most of what the target has can be told from the commit alone, which costs no API call.
 	step := m.base.steps[position]
 	noPull := forge.Pull{Repo: step.Change.Repo, MergeCommit: step.Commit.Hash}
@@ -47,15 +64,20 @@ func (m *missing) at(ctx context.Context, position int) (*candidate, error) {
 	guess := alone
 	guess.Pull.Number = forge.SquashNumber(step.Commit.Subject())
 	m.candidates[position] = nil
+	spent := m.lookups == m.budget.lookups || m.meter.Calls() >= m.budget.calls
+	if spent && m.passedOver { // nothing would come of comparing its patch
+		return nil, nil
+	}
 	if has, err := m.target.Has(ctx, guess); has || err != nil {
 		return nil, err
 	}
 
 	// Once the look-ups are used up, further commits are passed over, and the search goes on without them.
-	m.lookups++
-	if m.lookups > maxLookups {
+	if spent {
+		m.passedOver = true
 		return nil, nil
 	}
+	m.lookups++
 	c, err := m.lookUp(ctx, position)
 	if err != nil {
 		return nil, err
@@ -109,7 +131,7 @@ func (f *Finder) pullAt(ctx context.Context, base baseLine, position int) (forge
 
 func askForPull(ctx context.Context, github GitHub, base baseLine, position int) (forge.Pull, error) {
 	repo, commit := base.steps[position].Change.Repo, base.steps[position].Commit
-	if number := forge.SquashNumber(commit.Subject()); number != 0 { // usually right, and then one call does
+	if number := forge.MergeNumber(commit.Subject()); number != 0 { // usually right, and then one call does
 		pull, err := github.Pull(ctx, repo, number)
 		if err == nil && pull.Merged() && pull.MergeCommit == commit.Hash {
 			return pull, nil

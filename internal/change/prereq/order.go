@@ -97,7 +97,7 @@ func (f *Finder) Awaited(ctx context.Context, o Order) ([]Awaited, error) {
 
 // queuedBefore returns, oldest first, the queued changes that share a file with the original, or with one of them.
 func (f *Finder) queuedBefore(ctx context.Context, o Order, numbers map[int]bool) ([]queued, error) {
-	m, err := f.findMissing(ctx, o.Landing, o.Target)
+	m, err := f.findMissing(ctx, o.Landing, o.Target, orderBudget)
 	if err != nil {
 		return nil, err
 	}

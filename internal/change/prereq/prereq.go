@@ -58,7 +58,7 @@ type Finder struct {
 // Find searches for the pull requests after which l applies cleanly to the target, whose tree
 // is onto. It runs until ctx ends at most. With an error, the Finding may still have suspects.
 func (f *Finder) Find(ctx context.Context, l source.Landing, target presence.Branch, onto git.Tree) (Finding, error) {
-	missing, err := f.findMissing(ctx, l, target)
+	missing, err := f.findMissing(ctx, l, target, searchBudget)
 	if err != nil {
 		return Finding{}, err
 	}
@@ -66,7 +66,7 @@ func (f *Finder) Find(ctx context.Context, l source.Landing, target presence.Bra
 	found, err := s.find(ctx)
 	if len(found.Proven) == 0 {
 		found.Suspects = s.suspects
-		found.NothingMissing = err == nil && len(s.suspects) == 0 && missing.lookups <= maxLookups
+		found.NothingMissing = err == nil && len(s.suspects) == 0 && !missing.passedOver
 	}
 	if errors.Is(err, errExhausted) {
 		return found, nil

@@ -27,6 +27,7 @@ type project struct {
 	original          forge.Pull
 	baseTip, ownTip   git.Hash
 	lookUps, failFrom int // the API fails from that look-up on
+	callsEach         int // what a look-up costs
 }
 
 // newProject takes the states of the file on the base and on the target, which both start from dots.
@@ -75,7 +76,10 @@ func (p *project) find(ctx context.Context, f *Finder) (Finding, error) {
 	return f.Find(ctx, l, target, git.Tree{Repo: repo, Hash: p.commits[p.ownTip].Tree})
 }
 
-func (p *project) Pull(_ context.Context, _ git.Repo, number int) (forge.Pull, error) {
+func (p *project) Pull(ctx context.Context, _ git.Repo, number int) (forge.Pull, error) {
+	for range p.callsEach {
+		forge.CountCall(ctx)
+	}
 	p.lookUps++
 	return p.pulls[number], p.outage()
 }
@@ -247,7 +251,22 @@ func TestAHopelessSearchEndsWithinItsLookUps(t *testing.T) {
 
 	assert.NilError(t, err)
 	assert.Equal(t, namesOf(found.Suspects), "#79 #78 #77 #76 #75")
-	assert.Check(t, p.lookUps <= maxLookups, "%d look-ups", p.lookUps)
+	assert.Check(t, p.lookUps <= searchBudget.lookups, "%d look-ups", p.lookUps)
+}
+
+func TestASearchWhoseLookUpsAreDearMakesFewerThanFortyCalls(t *testing.T) {
+	var base []string
+	for i := range 80 {
+		base = append(base, string(rune('0'+i)))
+	}
+	p := newProject(base, []string{"!"})
+	p.callsEach = 5
+
+	found, err := p.find(t.Context(), p.finder())
+
+	assert.NilError(t, err)
+	assert.Equal(t, namesOf(found.Suspects), "#79 #78 #77 #76 #75")
+	assert.Equal(t, p.lookUps*p.callsEach, 35)
 }
 
 func TestASecondSearchLooksNothingUpAgain(t *testing.T) {
