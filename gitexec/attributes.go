@@ -43,33 +43,50 @@ func (r *Repository) scanTree(ctx context.Context, tree git.Hash, paths map[stri
 	return entries, nil
 }
 
-// workTreeFor returns a folder that holds the tree's attribute files. Trees with the same ones share it.
-func (r *Repository) workTreeFor(ctx context.Context, tree git.Tree) (string, error) {
+// workTrees are folders that hold a tree's attribute files.
+type workTrees struct {
+	own string
+	// withoutUnion has them with merge=union turned off. It is empty if none of them says that.
+	withoutUnion string
+}
+
+// workTreesFor writes a tree's attribute files out. Trees with the same ones share the folders.
+func (r *Repository) workTreesFor(ctx context.Context, tree git.Tree) (workTrees, error) {
 	if _, known := r.attributes[tree.Hash]; !known {
 		if _, err := r.scanTree(ctx, tree.Hash, nil); err != nil {
-			return "", err
+			return workTrees{}, err
 		}
 	}
 	files := r.attributes[tree.Hash]
 	if len(files) == 0 {
-		return r.emptyWorkTree(), nil
+		return workTrees{own: r.emptyWorkTree()}, nil
 	}
 	digest := sha256.Sum256(fmt.Append(nil, files)) // fmt sorts the keys
-	dir := filepath.Join(r.dir, fmt.Sprintf("attributes-%x", digest))
-	if _, err := os.Stat(dir); err == nil {
-		return dir, nil
+	if dirs, written := r.workTrees[digest]; written {
+		return dirs, nil
 	}
 	contents, err := r.readFiles(ctx, tree.Repo, files.entries()...)
 	if err != nil {
-		return "", err
+		return workTrees{}, err
 	}
-	// A folder that is only half written must not be taken for a whole one later.
-	partial, err := os.MkdirTemp(r.dir, "partial-")
+	var dirs workTrees
+	dirs.own, err = r.writeWorkTree(files, contents)
+	if plain, differs := withoutUnion(contents); differs && err == nil {
+		dirs.withoutUnion, err = r.writeWorkTree(files, plain)
+	}
+	if err == nil {
+		r.workTrees[digest] = dirs
+	}
+	return dirs, err
+}
+
+func (r *Repository) writeWorkTree(files attributeFiles, contents map[git.Hash][]byte) (string, error) {
+	dir, err := os.MkdirTemp(r.dir, "attributes-")
 	if err != nil {
 		return "", err
 	}
 	for file, entry := range files {
-		name := filepath.Join(partial, file)
+		name := filepath.Join(dir, file)
 		if err := os.MkdirAll(filepath.Dir(name), 0o700); err != nil {
 			return "", err
 		}
@@ -77,5 +94,5 @@ func (r *Repository) workTreeFor(ctx context.Context, tree git.Tree) (string, er
 			return "", err
 		}
 	}
-	return dir, os.Rename(partial, dir)
+	return dir, nil
 }

@@ -9,8 +9,10 @@ import (
 )
 
 type mergeOutput struct {
-	tree      git.Hash
-	conflicts []*conflict
+	tree        git.Hash
+	conflicts   []*conflict
+	mergedLines bool     // both sides had changed some file
+	joined      []string // the files in which a merge=union attribute kept both sides
 }
 
 // A conflict is what git merge-tree says of one path.
@@ -48,6 +50,7 @@ func parseMerge(text string) mergeOutput {
 		}
 		paths, label := fields[1:count+1], fields[count+1]
 		fields = fields[count+3:]
+		out.mergedLines = out.mergedLines || label == "Auto-merging"
 		kind, isConflict := strings.CutPrefix(label, "CONFLICT")
 		if !isConflict {
 			continue

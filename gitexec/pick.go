@@ -37,7 +37,7 @@ func (r *Repository) Pick(ctx context.Context, change git.Change, onto git.Tree,
 		return git.Pick{}, err
 	}
 
-	pick := git.Pick{Tree: git.Tree{Repo: onto.Repo, Hash: out.tree}}
+	pick := git.Pick{Tree: git.Tree{Repo: onto.Repo, Hash: out.tree}, Joined: out.joined}
 	replacements, err := r.settle(ctx, out.conflicts, change, onto, rules)
 	if err != nil {
 		return git.Pick{}, err
@@ -66,18 +66,28 @@ func (r *Repository) Pick(ctx context.Context, change git.Change, onto git.Tree,
 // merge does what git cherry-pick does: it merges the target with the change's new tree, taking its
 // old tree as their base. Git 2.39 cannot be told the base, so three throwaway commits say it.
 func (r *Repository) merge(ctx context.Context, change git.Change, onto git.Tree) (mergeOutput, error) {
-	workTree, err := r.workTreeFor(ctx, onto)
+	dirs, err := r.workTreesFor(ctx, onto)
 	if err != nil {
 		return mergeOutput{}, err
 	}
 	if err := r.writeSides(ctx, change, onto); err != nil {
 		return mergeOutput{}, err
 	}
-	text, err := r.output(ctx, call{
-		args:      []string{"merge-tree", "--write-tree", "-z", targetRef, sourceRef},
+	merge := call{
+		args:      []string{"merge-tree", "--write-tree", "-z", "--messages", targetRef, sourceRef},
 		promisors: slices.Compact([]git.Repo{onto.Repo, change.Repo}), // for finding renames
-		workTree:  workTree,
-	})
+		workTree:  dirs.own,
+	}
+	out, err := r.mergeTree(ctx, merge)
+	if err == nil && out.mergedLines && dirs.withoutUnion != "" {
+		merge.workTree = dirs.withoutUnion
+		out.joined, err = r.joinedFiles(ctx, merge, out)
+	}
+	return out, err
+}
+
+func (r *Repository) mergeTree(ctx context.Context, merge call) (mergeOutput, error) {
+	text, err := r.output(ctx, merge)
 	exit, failed := errors.AsType[*exitError](err)
 	if err != nil && (!failed || exit.code != 1) {
 		return mergeOutput{}, err

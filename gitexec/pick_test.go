@@ -75,3 +75,26 @@ func TestAPickMergesByTheTargetsAttributes(t *testing.T) {
 		{Path: "src/news", Kind: backport.BothChanged, Origins: []string{"src/news"}},
 	})
 }
+
+func TestAPickNamesOnlyTheFilesWhoseConflictAnAttributeJoined(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t)
+	fix := changed{3: "source"}
+	sides := w.fork(
+		files{
+			".gitattributes": fakegithub.Text("[attr]list merge=union\r\n*.list list\n*.news\tmerge=union"),
+			"a.list":         text("a", nil), "b.news": text("b", nil), "apart.news": text("c", nil),
+		},
+		files{"a.list": text("a", fix), "b.news": text("b", fix), "apart.news": text("c", fix)},
+		files{
+			"a.list": text("a", changed{3: "target"}), "b.news": text("b", changed{3: "target"}),
+			"apart.news": text("c", changed{15: "target"}),
+		},
+	)
+
+	pick := w.pick(sides[0], after(sides[1]), "")
+
+	assert.DeepEqual(t, pick.Joined, []string{"a.list", "b.news"})
+	assert.Equal(t, len(pick.Conflicts), 0)
+	assert.Equal(t, w.read(pick.Tree, "b.news"), content("b", changed{3: "target\nsource"}))
+}

@@ -7,6 +7,7 @@ package gitexec
 
 import (
 	"context"
+	"crypto/sha256"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -51,7 +52,8 @@ type Repository struct {
 	edits      map[git.Change][]git.Edit
 	renames    map[git.Change][]git.Edit
 	patchIDs   map[git.Change]string
-	attributes map[git.Hash]attributeFiles // by tree
+	attributes map[git.Hash]attributeFiles     // by tree
+	workTrees  map[[sha256.Size]byte]workTrees // by the digest of the attribute files
 }
 
 // New returns a Repository, which the caller must close.
@@ -70,6 +72,7 @@ func New(options Options) *Repository {
 		renames:     map[git.Change][]git.Edit{},
 		patchIDs:    map[git.Change]string{},
 		attributes:  map[git.Hash]attributeFiles{},
+		workTrees:   map[[sha256.Size]byte]workTrees{},
 	}
 }
 

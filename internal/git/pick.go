@@ -5,6 +5,8 @@ type Pick struct {
 	Tree      Tree // with markers in the conflicting files
 	Conflicts []ConflictedFile
 	Settled   []SettledFile
+	// Joined are the files that would conflict, had a merge=union attribute not kept both sides.
+	Joined []string
 }
 
 // A ConflictedFile is one path that git could not merge.

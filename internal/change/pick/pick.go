@@ -28,6 +28,7 @@ type Series struct {
 	Picks     []Picked
 	Conflicts []git.ConflictedFile
 	Settled   []git.SettledFile
+	Joined    []string   // by a merge=union attribute
 	Dropped   []git.Hash // commits that were empty on the target
 }
 
@@ -72,6 +73,7 @@ func (p Picker) apply(ctx context.Context, s Series, l source.Landing, withMarke
 		}
 		s.Settled = withNew(s.Settled, pick.Settled, func(f git.SettledFile) string { return f.Path })
 		s.Conflicts = withNew(s.Conflicts, pick.Conflicts, func(f git.ConflictedFile) string { return f.Path })
+		s.Joined = withNew(s.Joined, pick.Joined, func(path string) string { return path })
 		conflicts := len(pick.Conflicts) > 0
 		switch {
 		case conflicts && !withMarkers:

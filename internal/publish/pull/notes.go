@@ -24,6 +24,7 @@ const (
 	conflictNote = "**This has conflicts. Resolve them before you merge.**"
 	reuseNote    = "**This reuses the resolution in "
 	rulesNote    = "**Conflicts were settled by `conflict_rules`.**"
+	unionNote    = "**A `merge=union` attribute joined conflicting lines.**"
 	revertNote   = "**The original was reverted"
 )
 
@@ -58,6 +59,14 @@ func Notes(b Backport, work resolve.Result) string {
 		notes = append(notes, rulesNote+" `union` keeps both sides, "+
 			"`target` the target's and `source` the pull request's.", bullets(DescribeSettled(settled)))
 	}
+	if len(work.Series.Joined) > 0 {
+		var files []string
+		for _, path := range work.Series.Joined {
+			files = append(files, markdown.Code(path))
+		}
+		notes = append(notes, unionNote+" Both sides were kept, so check these files for lines that are there twice.",
+			bullets(files))
+	}
 	if len(notes) == 0 {
 		return ""
 	}
@@ -81,8 +90,9 @@ func TellsOfRevert(pull forge.Pull, revert git.Hash) bool {
 }
 
 var (
-	allNotes = []string{revertNote, emptyNote, conflictNote, reuseNote, presence.IncludesNote, rulesNote}
-	// A note is one line, and two of them have a list of files below. A person's edit may bring CRLF.
+	allNotes       = []string{revertNote, emptyNote, conflictNote, reuseNote, presence.IncludesNote, rulesNote, unionNote}
+	notesWithFiles = []string{conflictNote, rulesNote, unionNote}
+	// A note is one line, and some have a list of files below. A person's edit may bring CRLF.
 	noteLine = regexp.MustCompile(`^.*\s*`)
 	fileList = regexp.MustCompile("^(?:- (?:`|and \\d+ more).*\\n?)+\\s*")
 )
@@ -96,7 +106,7 @@ func withoutNotes(body string, starts ...string) string {
 			return kept.String() + body
 		}
 		note := noteLine.FindString(body)
-		if allNotes[at] == conflictNote || allNotes[at] == rulesNote {
+		if slices.Contains(notesWithFiles, allNotes[at]) {
 			note += fileList.FindString(body[len(note):])
 		}
 		if !slices.Contains(starts, allNotes[at]) {
@@ -106,11 +116,11 @@ func withoutNotes(body string, starts ...string) string {
 	}
 }
 
-// bullets fits two lists and their headings into maxNotes.
+// bullets fits three lists and their headings into maxNotes.
 func bullets(items []string) string {
 	var list strings.Builder
 	for i, item := range items {
-		if list.Len()+len(item) > maxNotes/2-1000 {
+		if list.Len()+len(item) > maxNotes/3-700 {
 			fmt.Fprintf(&list, "- and %d more", len(items)-i)
 			break
 		}

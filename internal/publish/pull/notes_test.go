@@ -45,6 +45,10 @@ func TestNotesSayHowABackportDiffersFromACleanPick(t *testing.T) {
 			resolve.Result{Kind: seal.Adapted, Finding: needed},
 			[]string{"also includes acme/widget#3, acme/widget#4"},
 		},
+		"joined": {
+			resolve.Result{Kind: seal.Clean, Series: pick.Series{Joined: []string{"app.proj"}}},
+			[]string{"`merge=union`", "\n- `app.proj`\n\n"},
+		},
 		"settled": {
 			resolve.Result{Kind: seal.UnionMerged, Series: pick.Series{Settled: settled}},
 			[]string{"`conflict_rules`", "\n- `NEWS` (union)\n\n"},
@@ -71,11 +75,12 @@ func TestTheLongestNotesAndTextFitGitHubsLimitsTogether(t *testing.T) {
 	series := pick.Series{
 		Conflicts: slices.Repeat([]git.ConflictedFile{{Path: path, Kind: git.BothChanged}}, 1000),
 		Settled:   slices.Repeat([]git.SettledFile{{Path: path, Keep: git.KeepBoth}}, 1000),
+		Joined:    slices.Repeat([]string{path}, 1000),
 	}
 
 	h.open(Notes(h.backport, resolve.Result{Kind: seal.Conflict, Series: series}))
 
 	assert.Equal(t, utf8.RuneCountInString(h.pull.Title), maxTitle)
 	assert.Check(t, utf8.RuneCountInString(h.pull.Body) <= maxBody)
-	assert.Equal(t, strings.Count(h.pull.Body, "\n- and "), 2)
+	assert.Equal(t, strings.Count(h.pull.Body, "\n- and "), 3)
 }
