@@ -256,3 +256,16 @@ func TestARevertOfAMergeTakesAwayOnlyWhatThatBrought(t *testing.T) {
 		assert.Check(t, (trace.revert() != nil) == reverts && (trace.holder() == nil) == reverts, words)
 	}
 }
+
+func TestARevertIsKnownHoweverItsSubjectIsWorded(t *testing.T) {
+	const copied = "Fix it (backport #1) (#5)"
+	for _, subject := range []string{
+		`Revert "` + copied + `" on 1.0 (#6)`, `release-1.0: Revert "` + copied + `"`, `fix(io): revert "` + copied + `"`,
+		`Reverts "` + copied + `"`, `Back out "` + copied + `"`, `Undo "` + copied + `"`, `Revert "` + copied, "[1.0][Revert] " + copied,
+	} {
+		assert.Check(t, traced(squashed("Fix it (#1)"), subject) != "has", subject)
+		assert.Check(t, traced(squashed("Fix it (#1)"), copied, subject) != "has", subject)
+	}
+	assert.Equal(t, traced(squashed("Fix it (#1)"), copied, "Undo history is lost since #5"), "has")
+	assert.Equal(t, traced(squashed(`Revert "Debug (#7)" (#1)`), `Revert "Debug (#7)" (backport #1) (#5)`), "has")
+}

@@ -89,11 +89,10 @@ func claimsIn(headline string, lines []string, repo git.Repo) claims {
 	phrases := append([]*regexp.Regexp{pickedLine, trailerLine}, otherPhrases...)
 	var c claims
 	// A revert quotes the subject that it undoes, with whatever that claimed.
-	if quotedByRevert(headline) == "" {
-		c.add(headline, repo, phrases...)
-		for _, m := range parentheses.FindAllStringSubmatch(headline, -1) {
-			c.add(m[1], repo, phrases...)
-		}
+	headline = ownWords(headline)
+	c.add(headline, repo, phrases...)
+	for _, m := range parentheses.FindAllStringSubmatch(headline, -1) {
+		c.add(m[1], repo, phrases...)
 	}
 	for i, line := range lines {
 		if i == 0 || !continues(lines[i-1], line) {

@@ -14,8 +14,10 @@ import (
 var (
 	revertedCommit = regexp.MustCompile(`(?i)This reverts commit (` + hashPattern + `)`)
 	revertedPull   = regexp.MustCompile(`(?mi)^[ \t]*(?:This )?Reverts:? ` + forge.LinkPattern)
-	revertSubject  = regexp.MustCompile(`^(?:\[[^\]]*\] )*((?i:Revert|Reapply)):? "(.*)"$`)
-	looseRevert    = regexp.MustCompile(`^(?:\[[^\]]*\] )*(?i:revert)(?:\([^)]*\))?!?:? [^"]`)
+	// The quotation may be followed by more words, or be cut off.
+	revertSubject = regexp.MustCompile(`^(?:\[[^\]]*\] )*(?:\S+: )?` +
+		`((?i:Revert(?:s|ed|ing)?|Reapply|Undo|Back ?out|Roll ?back)):? "(?:(.*)"([^"]*)|([^"]+))$`)
+	looseRevert = regexp.MustCompile(`^(?:\[[^\]]*\] ?)*(?i:revert(?:\([^)]*\))?!?:? [^"]|\[revert\])`)
 )
 
 // A reversal is what a message says that it reverts.
@@ -56,9 +58,17 @@ func quotedByRevert(subject string) string {
 	case m == nil:
 		return ""
 	case strings.EqualFold(m[1], "Reapply"):
-		return `Revert "` + m[2] + `"`
+		return `Revert "` + m[2] + m[4] + `"`
 	}
-	return m[2]
+	return m[2] + m[4]
+}
+
+// ownWords returns a subject, or of a revert only what follows the subject that it quotes.
+func ownWords(subject string) string {
+	if m := revertSubject.FindStringSubmatch(subject); m != nil {
+		return m[3]
+	}
+	return subject
 }
 
 func bareSubject(subject string) string {
