@@ -55,7 +55,7 @@ func (h *History) Has(ctx context.Context, l source.Landing) (bool, error) {
 			}
 		}
 	}
-	return t.follow(h.statements, known).holder() != nil, nil
+	return t.followWhole(h.statements, known, h.branch.Pulls).holder() != nil, nil
 }
 
 // CheckPatches looks harder than Check, for a pick that conflicts: it also knows a copy by its patch,

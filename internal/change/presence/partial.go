@@ -51,7 +51,20 @@ func (c change) calledPartialBy(pull forge.Pull) bool {
 	})
 }
 
-// withoutPartial drops the commits that came with such a pull request, since they need not say it again.
+// followWhole is follow without the commits that came with such a pull request, which need not say it again.
+// The descriptions are read only if a copy is found.
+func (t *trace) followWhole(commits []statement, known map[git.Hash]bool, pulls []forge.Pull) *trace {
+	fresh := *t
+	fresh.copied, fresh.carriers, fresh.carrierRefs = maps.Clone(t.copied), slices.Clone(t.carriers), slices.Clone(t.carrierRefs)
+	if len(t.follow(commits, known).pieces) == 0 {
+		return t
+	}
+	if whole := t.withoutPartial(commits, pulls); len(whole) < len(commits) {
+		return fresh.follow(whole, known)
+	}
+	return t
+}
+
 func (t *trace) withoutPartial(commits []statement, pulls []forge.Pull) []statement {
 	dropped := map[git.Hash]bool{}
 	for _, pull := range pulls {

@@ -202,17 +202,12 @@ func (c *Checker) isUnfilled(ctx context.Context, original forge.Pull, backport 
 // squash lost the trailers, and so do the commits in samePatch.
 func (c *Checker) trace(a Answer, commits []git.Commit, samePatch map[git.Hash]bool) *trace {
 	b := a.Branch
-	start := func() *trace {
-		t := newTrace(a.change)
-		t.inherited = b.Gain.HasMerge
-		for _, backport := range a.merged {
-			t.carriedBy(backport)
-		}
-		return t
-	}
+	t := newTrace(a.change)
+	t.inherited = b.Gain.HasMerge
 	known, squashesOurs := map[git.Hash]bool{}, map[git.Hash]bool{}
 	maps.Copy(known, samePatch)
 	for _, backport := range a.merged {
+		t.carriedBy(backport)
 		known[backport.MergeCommit] = true
 	}
 	for _, pull := range b.Pulls {
@@ -227,14 +222,7 @@ func (c *Checker) trace(a Answer, commits []git.Commit, samePatch map[git.Hash]b
 			statements = append(statements, read(commit, b.Repo, squashesOurs[commit.Hash]))
 		}
 	}
-	t := start().follow(statements, known)
-	if len(t.pieces) == 0 {
-		return t
-	}
-	if whole := t.withoutPartial(statements, b.Pulls); len(whole) < len(statements) {
-		return start().follow(whole, known)
-	}
-	return t
+	return t.followWhole(statements, known, b.Pulls)
 }
 
 func (a Answer) conclude(t *trace) Answer {

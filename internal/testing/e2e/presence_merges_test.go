@@ -54,3 +54,14 @@ func TestACopyIsRevertedWithTheMergeThatBroughtIt(t *testing.T) {
 	w.hears(byPullEvent, w.labels(fakegithub.Maintainer, original, asksForRelease)).gave("#1 skipped")
 	w.dispatch(original, release).gave("#1 created")
 }
+
+func TestAChangeOfWhichAPullRequestBroughtAPartIsStillAPrerequisite(t *testing.T) {
+	w := newWorld(t)
+	copied := "Adapt it\n\n" + pickedFrom(w.merged(fix()).Snapshot().MergeSHA)
+	second := w.merged(fixAgain())
+	w.byHand(release, fakegithub.PullSpec{Body: "A partial backport."}).Merge(fakegithub.MergeOptions{Message: copied})
+
+	run := w.dispatch(second, release).ended(1, statuses{release: "conflict"})
+
+	assert.DeepEqual(t, run.result().Prerequisites, []int{1})
+}
