@@ -343,6 +343,10 @@ func TestAListByBaseHasEveryMemberOfAStack(t *testing.T) {
 	assert.Equal(t, len(open), 2)
 	assert.Equal(t, open[0].Stack, forge.Stack{Number: 1, Position: 2, Parent: "topic-2"})
 
+	onLowest, err := r.OpenInto(t.Context(), widget, "topic-2")
+	assert.NilError(t, err)
+	assert.Equal(t, len(onLowest), 1)
+
 	stack.Merge(fakegithub.StackMerge{})
 	closed, err := r.ClosedSince(t.Context(), widget, "release", time.Time{})
 	assert.NilError(t, err)

@@ -32,7 +32,7 @@ func withStacked(base string, listInto func(base string) ([]forge.Pull, error)) 
 	}
 	if slices.ContainsFunc(pulls, func(p forge.Pull) bool { return p.Stack.Number != 0 }) {
 		pulls, err = listInto("")
-		pulls = slices.DeleteFunc(pulls, func(p forge.Pull) bool { return p.Base.Name != base })
+		pulls = slices.DeleteFunc(pulls, func(p forge.Pull) bool { return p.Base.Name != base && p.Stack.Parent != base })
 	}
 	return pulls, err
 }
