@@ -104,6 +104,11 @@ func (m *missing) lookUp(ctx context.Context, position int) (*candidate, error) 
 		return nil, err
 	}
 	l, err := m.finder.Source.Find(ctx, pull)
+	// A merge commit that landed several members of a stack is more than any of them, and so stands alone.
+	atMerge := pull.MergeCommit == m.base.steps[position].Commit.Hash
+	if err == nil && pull.Stack.Number != 0 && atMerge && l.After.Hash != pull.MergeCommit {
+		return nil, nil
+	}
 	newest, _ := m.base.endOf(pull)
 	c := &candidate{landing: l, newest: newest}
 	if fault.CauseOf(err) == fault.Refused || err == nil && m.base.before(c) <= position {

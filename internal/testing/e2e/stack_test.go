@@ -69,3 +69,15 @@ func TestThePreviewOfAStackedPullRequestIsOfItsOwnChange(t *testing.T) {
 
 	assertContains(t, run.log, "would apply cleanly")
 }
+
+func TestAStackThatOneMergeCommitLandedIsSuspectedAsAWhole(t *testing.T) {
+	w := newWorld(t)
+	stack := w.repo.OpenStack(layer(fakegithub.Write("low", "x\n")), layer(fix()))
+	w.repo.Commit("main", fakegithub.Write("meanwhile", "x\n"))
+	stack.Merge(fakegithub.StackMerge{Method: fakegithub.MergeCommit})
+	pull := w.merged(edit("a.txt", changed{3: "fixed again"}))
+
+	w.dispatch(pull, release).ended(1, statuses{release: "conflict"})
+
+	assertContains(t, only(t, said(pull)), stack.Members[0].Snapshot().MergeSHA[:7])
+}
