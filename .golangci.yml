@@ -165,6 +165,9 @@ linters:
         linters: [forbidigo]
       - path: _test\.go$|^internal/(demo|tools/bench|testing/fakegithub)/
         linters: [noctx]
+      # Such a function is the body of a subtest, and a failure should name its own line.
+      - source: inEachWay\(
+        linters: [thelper]
 
 formatters:
   enable: [gofmt, goimports]

@@ -14,7 +14,7 @@ func TestAConflictThatComesLaterCallsWhoeverAsked(t *testing.T) {
 	original := w.merged(fix())
 	w.sayAs("rev2", original, "/backport "+release).gave("#1 created")
 
-	w.hears(bySweep, w.pushes(release, itsOwn())).gave()
+	w.hears(bySweep, w.pushes(itsOwn())).gave()
 
 	assertMentions(t, original, "rev2")
 }
@@ -25,7 +25,7 @@ func TestAConflictInABotsChangeCallsWhoeverLabelledOrMergedIt(t *testing.T) {
 			w := newWorld(t)
 			w.repo.Commit(release, itsOwn())
 			original := w.repo.Open(fakegithub.PullSpec{Author: "updater[bot]", Changes: []fakegithub.Change{fix()}})
-			w.labels(labeller, original, asksForRelease)
+			w.labels(labeller, original)
 
 			w.hears(bySweep, w.merges(original, fakegithub.MergeOptions{By: "rev2"})).gave("#1 conflict")
 
@@ -46,6 +46,6 @@ func TestTheSameConflictOnSeveralTargetsIsExplainedOnce(t *testing.T) {
 
 	text := statusText(original)
 	assert.Equal(t, strings.Count(text, "a.txt"), alone, text)
-	assertContains(t, rowFor(original, release).details, "resolution")
+	assertContains(t, rowFor(original).details, "resolution")
 	assert.Assert(t, strings.Count(text, "take over") <= 1, text)
 }

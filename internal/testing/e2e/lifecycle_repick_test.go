@@ -31,7 +31,7 @@ func (w *world) outrunBackport() (backport *fakegithub.Pull, outrun fakegithub.C
 func TestABackportThatNoLongerMergesIsPickedAgainInPlace(t *testing.T) {
 	inEachWay(t, pushOrSweep, func(t *testing.T, w *world, how way) {
 		backport, outrun := w.outrunBackport()
-		push := w.pushes(release, outrun)
+		push := w.pushes(outrun)
 		assert.Assert(t, !backport.Mergeable())
 
 		w.hears(how, push, mergingItself).gave()
@@ -61,7 +61,7 @@ func TestUpdateBranchLeavesABackportUntouchedButAPersonsWorkDoesNot(t *testing.T
 			c.meanwhile(backport)
 			before := backport.Snapshot().HeadSHA
 
-			w.hears(byPush, w.pushes(release, outrun)).gave()
+			w.hears(byPush, w.pushes(outrun)).gave()
 
 			assert.Equal(t, backport.Snapshot().HeadSHA != before, c.untouched)
 			assert.Equal(t, w.backport().Mergeable(), c.untouched)
@@ -74,7 +74,7 @@ func TestABackportThatStillMergesIsLeftAsItIs(t *testing.T) {
 		_, backport := w.oldBackport(mergingItself)
 		before := backport.Snapshot()
 
-		w.hears(how, w.pushes(release, edit("a.txt", changed{20: "elsewhere"})), mergingItself).gave()
+		w.hears(how, w.pushes(edit("a.txt", changed{20: "elsewhere"})), mergingItself).gave()
 
 		assert.DeepEqual(t, backport.Snapshot(), before)
 	})
@@ -85,7 +85,7 @@ func TestABackportLosesAutoMergeWhenARuleSettlesItsNewPick(t *testing.T) {
 		rules := with{"conflict_rules": "a.txt: source"}
 		_, backport := w.oldBackport(mergingItself, rules)
 
-		w.hears(how, w.pushes(release, itsOwn()), mergingItself, rules).gave()
+		w.hears(how, w.pushes(itsOwn()), mergingItself, rules).gave()
 
 		assert.Assert(t, w.backport().Mergeable() && !hasAutoMerge(backport))
 		assertHolds(t, backport, changed{3: "fixed"})
@@ -97,13 +97,13 @@ func TestABackportIsClosedWhenItsNewPickIsEmpty(t *testing.T) {
 	inEachWay(t, pushOrSweep, func(t *testing.T, w *world, how way) {
 		backport, outrun := w.outrunBackport()
 		outrun.Files["a.txt"] = fix().Files["a.txt"]
-		push := w.pushes(release, outrun)
+		push := w.pushes(outrun)
 		assert.Assert(t, !backport.Mergeable())
 
 		w.hears(how, push, mergingItself).gave("#1 present")
 		assert.Assert(t, !w.backport().Snapshot().Open)
 
-		w.hears(how, w.pushes(release, adding("later")), mergingItself).gave()
+		w.hears(how, w.pushes(adding("later")), mergingItself).gave()
 		assertRow(t, w.repo.Pull(1), "present")
 	})
 }
@@ -112,7 +112,7 @@ func TestABackportThatNowConflictsCallsAPersonUntilTheConflictIsGone(t *testing.
 	inEachWay(t, pushOrSweep, func(t *testing.T, w *world, how way) {
 		original, backport := w.oldBackport(mergingItself)
 
-		run := w.hears(how, w.pushes(release, itsOwn()), mergingItself).gave()
+		run := w.hears(how, w.pushes(itsOwn()), mergingItself).gave()
 
 		assert.Assert(t, len(run.annotations("warning")) > 0, run.log)
 		assertRow(t, original, "conflict")
@@ -121,7 +121,7 @@ func TestABackportThatNowConflictsCallsAPersonUntilTheConflictIsGone(t *testing.
 		w.assertSettled(mergingItself)
 		assertRow(t, original, "conflict")
 
-		w.hears(how, w.pushes(release, undoFix()), mergingItself).gave()
+		w.hears(how, w.pushes(undoFix()), mergingItself).gave()
 		assertRow(t, original, "open")
 		assertLabelledWith(t, original, asksForRelease)
 	})
@@ -153,7 +153,7 @@ func TestAConflictDraftBecomesAnOrdinaryBackportOnceThePickIsClean(t *testing.T)
 	inEachWay(t, pushOrSweep, func(t *testing.T, w *world, how way) {
 		original, draft := w.oldConflictDraft()
 
-		w.hears(how, w.pushes(release, undoFix()), withDrafts).gave()
+		w.hears(how, w.pushes(undoFix()), withDrafts).gave()
 
 		assertOrdinary(t, original, w.backport())
 		assertHolds(t, draft, changed{3: "fixed"})

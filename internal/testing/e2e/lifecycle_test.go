@@ -147,10 +147,10 @@ func TestOnlyAWriterAsksAnewBySettingTheLabelAgain(t *testing.T) {
 		original, backport := w.oldBackport()
 		w.hears(how, w.closes(backport)).gave("#1 skipped")
 
-		w.unlabels(original, asksForRelease)
-		w.hears(how, w.labels("triager", original, asksForRelease)).gave("#1 skipped")
-		w.unlabels(original, asksForRelease)
-		again := w.hears(how, w.labels("rev1", original, asksForRelease)).gave("#1 created").result().Number
+		w.unlabels(original)
+		w.hears(how, w.labels("triager", original)).gave("#1 skipped")
+		w.unlabels(original)
+		again := w.hears(how, w.labels("rev1", original)).gave("#1 created").result().Number
 
 		w.hears(how, w.closes(w.repo.Pull(again))).gave("#1 skipped")
 		w.assertSettled()
@@ -173,7 +173,7 @@ func TestARequestIsGivenUpWithItsLabel(t *testing.T) {
 	inEachWay(t, eventOrSweep, func(t *testing.T, w *world, how way) {
 		backport, second := w.waitingBehindAFix(fixAgain())
 
-		w.hears(how, w.unlabels(second, asksForRelease)).gave()
+		w.hears(how, w.unlabels(second)).gave()
 		assertLabelledWith(t, second)
 		assert.Assert(t, !rowSays(second, "waiting"), statusText(second))
 
@@ -188,7 +188,7 @@ func TestAConflictIsGivenUpWithItsLabel(t *testing.T) {
 		w.label(original, asksForRelease).ended(1, statuses{release: "conflict"})
 		w.hub.Advance(aMonth)
 
-		w.hears(how, w.unlabels(original, asksForRelease)).gave()
+		w.hears(how, w.unlabels(original)).gave()
 
 		assertLabelledWith(t, original)
 	})
@@ -199,7 +199,7 @@ func TestARequestThatACommandMadeTooOutlivesItsLabel(t *testing.T) {
 	backport, second := w.waitingBehindAFix(fixAgain())
 	w.say(second, "/backport "+release).gave("#3 waiting")
 
-	w.hears(byPullEvent, w.unlabels(second, asksForRelease)).gave()
+	w.hears(byPullEvent, w.unlabels(second)).gave()
 
 	w.hears(bySweep, w.squashes(backport)).gave("#3 created")
 }
@@ -208,7 +208,7 @@ func TestAnOpenBackportOutlivesItsLabelAndIsStillFollowed(t *testing.T) {
 	inEachWay(t, eventOrSweep, func(t *testing.T, w *world, how way) {
 		original, backport := w.oldBackport()
 
-		w.hears(how, w.unlabels(original, asksForRelease)).gave()
+		w.hears(how, w.unlabels(original)).gave()
 		assert.Assert(t, backport.Snapshot().Open && rowSays(original, "open", "created"), statusText(original))
 
 		w.hears(how, w.squashes(backport)).gave()

@@ -239,11 +239,11 @@ func (s *story) toggleLabel() *news {
 	}
 	if c.asked = !c.asked; !c.asked {
 		s.tell("#%d loses its label", c.Number)
-		return new(s.unlabels(c.Pull, asksForRelease))
+		return new(s.unlabels(c.Pull))
 	}
 	s.tell("#%d is labelled", c.Number)
 	c.askedAt, c.declined = s.hub.Now(), false
-	return new(s.labels(fakegithub.Maintainer, c.Pull, asksForRelease))
+	return new(s.labels(fakegithub.Maintainer, c.Pull))
 }
 
 // openBackports returns the action's and people's.
@@ -279,7 +279,7 @@ func (s *story) copyByHand() *news {
 		commit.Message+"\n\nBackport-of: #"+number(c.Pull),
 		fmt.Sprintf("%s (backport #%d)", commit.Message, c.Number))
 	s.tell("#%d is copied to the target by the commit %q", c.Number, commit.Message)
-	n := s.pushes(release, commit)
+	n := s.pushes(commit)
 	s.arrive(c, s.repo.SHA(release))
 	return &n
 }
@@ -357,7 +357,7 @@ func (s *story) divergeOnTarget() *news {
 	edits := []spotEdit{{at, s.target[at], s.newValue()}}
 	s.tell("the target gets a change of its own: %q", describeEdits(edits))
 	s.lastWriter[at] = 0
-	return new(s.pushes(release, s.target.apply(edits)...))
+	return new(s.pushes(s.target.apply(edits)...))
 }
 
 // arrive records a copy, and fails the test if the target had one already.

@@ -174,7 +174,7 @@ func (m *model) checkEnding(c *storyChange, last outcome) {
 		assert.Check(m.t, stuck || !pending, "#%d is not asked for, but has %v", c.Number, c.Snapshot().Labels)
 		return
 	}
-	row := rowFor(c.Pull, release)
+	row := rowFor(c.Pull)
 	says := func(word string) bool { return strings.Contains(strings.ToLower(row.details), word) }
 	var holds bool
 	switch {

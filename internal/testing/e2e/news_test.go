@@ -73,10 +73,11 @@ func (w *world) closes(pull *fakegithub.Pull) news {
 	return newsOf(pull, "closed")
 }
 
-func (w *world) pushes(branch string, changes ...fakegithub.Change) news {
-	before := w.repo.SHA(branch)
-	w.repo.Commit(branch, changes...)
-	return news{push: fakerunner.PushSpec{Ref: branch, Before: before}}
+// pushes commits to release.
+func (w *world) pushes(changes ...fakegithub.Change) news {
+	before := w.repo.SHA(release)
+	w.repo.Commit(release, changes...)
+	return news{push: fakerunner.PushSpec{Ref: release, Before: before}}
 }
 
 // reverts pushes git's own revert of each commit, the last one first.
@@ -88,14 +89,15 @@ func (w *world) reverts(branch string, commits ...string) news {
 	return news{push: fakerunner.PushSpec{Ref: branch, Before: before}}
 }
 
-func (w *world) labels(login string, pull *fakegithub.Pull, label string) news {
-	pull.By(login).Label(label)
-	return news{pull: pull, activity: fakerunner.Activity{Action: "labeled", Label: label, Sender: login}}
+// labels asks for release, and unlabels takes that back.
+func (w *world) labels(login string, pull *fakegithub.Pull) news {
+	pull.By(login).Label(asksForRelease)
+	return news{pull: pull, activity: fakerunner.Activity{Action: "labeled", Label: asksForRelease, Sender: login}}
 }
 
-func (w *world) unlabels(pull *fakegithub.Pull, label string) news {
-	pull.By(fakegithub.Maintainer).Unlabel(label)
-	return news{pull: pull, activity: fakerunner.Activity{Action: "unlabeled", Label: label}}
+func (w *world) unlabels(pull *fakegithub.Pull) news {
+	pull.By(fakegithub.Maintainer).Unlabel(asksForRelease)
+	return news{pull: pull, activity: fakerunner.Activity{Action: "unlabeled", Label: asksForRelease}}
 }
 
 // hears runs the action on the news. The sweep comes an hour later, and is told nothing.
@@ -170,12 +172,12 @@ func statusText(original *fakegithub.Pull) (text string) {
 	return text
 }
 
-// A tableRow is the cells of one target in the status comment.
+// A tableRow is the cells for release in the status comment.
 type tableRow struct{ status, details string }
 
-func rowFor(original *fakegithub.Pull, target string) tableRow {
+func rowFor(original *fakegithub.Pull) tableRow {
 	for line := range strings.Lines(statusText(original)) {
-		if rest, ok := strings.CutPrefix(line, "| `"+target+"` | "); ok {
+		if rest, ok := strings.CutPrefix(line, "| `"+release+"` | "); ok {
 			status, details, _ := strings.Cut(rest, " | ")
 			return tableRow{status, strings.TrimSuffix(strings.TrimSpace(details), " |")}
 		}
@@ -186,7 +188,7 @@ func rowFor(original *fakegithub.Pull, target string) tableRow {
 // assertRow checks the row for release: the word of its status, and key words anywhere in it.
 func assertRow(t *testing.T, original *fakegithub.Pull, status string, words ...string) {
 	t.Helper()
-	row := rowFor(original, release)
+	row := rowFor(original)
 	assert.Assert(t, strings.Contains(row.status, status), "the row is not %q:\n%s", status, statusText(original))
 	assertContains(t, strings.ToLower(row.status+" "+row.details), words...)
 }
@@ -235,6 +237,6 @@ func saying(message string, change fakegithub.Change) fakegithub.Change {
 
 // rowSays reports whether the status in the row for release has one of the words.
 func rowSays(original *fakegithub.Pull, words ...string) bool {
-	status := rowFor(original, release).status
+	status := rowFor(original).status
 	return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(status, word) })
 }

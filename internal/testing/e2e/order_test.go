@@ -212,7 +212,7 @@ func TestAnEmptyPickIsTakenUpAgainWhenWhatItUndoesIsAskedForLater(t *testing.T) 
 			w := newWorld(t)
 			first, second := w.merged(fix()), w.landed("Undo it", undoFix())
 			w.closed(second).gave("#2 present")
-			w.hears(byPullEvent, w.labels(fakegithub.Maintainer, first, asksForRelease)).gave("#1 created")
+			w.hears(byPullEvent, w.labels(fakegithub.Maintainer, first)).gave("#1 created")
 			if sweepsBetween {
 				w.sweep().assertWaits(second, 1)
 			}

@@ -51,7 +51,7 @@ func TestACopyIsRevertedWithTheMergeThatBroughtIt(t *testing.T) {
 		Merge(fakegithub.MergeOptions{Method: fakegithub.MergeCommit}).Snapshot().MergeSHA
 	w.repo.Commit(release, saying("Take it out\n\nThis reverts commit "+merge+", reversing\nchanges.", edit("b.txt", nil)))
 
-	w.hears(byPullEvent, w.labels(fakegithub.Maintainer, original, asksForRelease)).gave("#1 skipped")
+	w.hears(byPullEvent, w.labels(fakegithub.Maintainer, original)).gave("#1 skipped")
 	w.dispatch(original, release).gave("#1 created")
 }
 
