@@ -142,7 +142,7 @@ func TestAClosedBackportIsRecordedAndWhatWaitedIsTriedWithoutIt(t *testing.T) {
 }
 
 func TestOnlyAWriterAsksAnewBySettingTheLabelAgain(t *testing.T) {
-	inEachWay(t, eventOrSweep, func(t *testing.T, w *world, how way) {
+	inEachWay(t, eventOrSweep, func(_ *testing.T, w *world, how way) {
 		w.repo.SetRole("triager", fakegithub.RoleTriage)
 		original, backport := w.oldBackport()
 		w.hears(how, w.closes(backport)).gave("#1 skipped")
