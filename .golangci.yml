@@ -71,7 +71,7 @@ linters:
           files:
             - "${base-path}/{githubx,gitexec}/**"
             - "${base-path}/backport/**"
-            - "${base-path}/internal/{git,forge,fault,template,markdown,retry,environ}/**"
+            - "${base-path}/internal/{git,forge,fault,template,markdown,retry,environ,settle}/**"
             - "${base-path}/internal/{ask,change,publish,report}/**"
             - "!$test"
           deny:
@@ -84,7 +84,7 @@ linters:
           files:
             - "${base-path}/{githubx,gitexec}/**"
             - "${base-path}/backport/**"
-            - "${base-path}/internal/{git,forge,fault,template,markdown,retry,environ}/**"
+            - "${base-path}/internal/{git,forge,fault,template,markdown,retry,environ,settle}/**"
             - "${base-path}/internal/{ask,change,publish}/**"
             - "!$test"
           deny:
@@ -92,7 +92,7 @@ linters:
         below-the-pipeline:
           files:
             - "${base-path}/{githubx,gitexec}/**"
-            - "${base-path}/internal/{git,forge,fault,template,markdown,retry,environ}/**"
+            - "${base-path}/internal/{git,forge,fault,template,markdown,retry,environ,settle}/**"
             - "${base-path}/internal/{change,publish}/**"
             - "${base-path}/internal/ask/{target,slash}/**"
             - "!$test"
@@ -101,7 +101,7 @@ linters:
         below-publish:
           files:
             - "${base-path}/{githubx,gitexec}/**"
-            - "${base-path}/internal/{git,forge,fault,template,markdown,retry,environ}/**"
+            - "${base-path}/internal/{git,forge,fault,template,markdown,retry,environ,settle}/**"
             - "${base-path}/internal/{change,ask,report}/**"
             - "!$test"
           deny:
@@ -109,7 +109,7 @@ linters:
         below-ask:
           files:
             - "${base-path}/{githubx,gitexec}/**"
-            - "${base-path}/internal/{git,forge,fault,template,markdown,retry,environ}/**"
+            - "${base-path}/internal/{git,forge,fault,template,markdown,retry,environ,settle}/**"
             - "${base-path}/internal/{change,publish}/**"
             - "!$test"
           deny:
@@ -117,7 +117,7 @@ linters:
         below-change:
           files:
             - "${base-path}/{githubx,gitexec}/**"
-            - "${base-path}/internal/{git,forge,fault,template,markdown,retry,environ}/**"
+            - "${base-path}/internal/{git,forge,fault,template,markdown,retry,environ,settle}/**"
             - "${base-path}/internal/ask/{target,slash}/**"
             - "!$test"
           deny:

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/org/backport-action/internal/git"
+	"github.com/org/backport-action/internal/settle"
 )
 
 // settle returns the new entry for each conflict that a rule settles. One that cannot apply settles nothing.
@@ -59,26 +60,17 @@ func (c *conflict) hasTwoSides() bool {
 	})
 }
 
-var mergeFileFlags = map[git.Keep]string{git.KeepBoth: "--union", git.KeepTarget: "--ours", git.KeepSource: "--theirs"}
+var mergeFileFlags = map[git.Keep]string{git.KeepTarget: "--ours", git.KeepSource: "--theirs"}
 
-// mergeFile settles the conflicting hunks and merges the rest. It returns the zero Entry if git cannot.
+// mergeFile settles the conflicting hunks and merges the rest. It returns the zero Entry if that cannot be done.
 func (r *Repository) mergeFile(ctx context.Context, c *conflict, repo git.Repo, keep git.Keep) (git.Entry, error) {
 	contents, err := r.readFiles(ctx, repo, c.target, c.base, c.source)
 	if err != nil {
 		return git.Entry{}, err
 	}
-	args := []string{"merge-file", "--stdout", mergeFileFlags[keep]}
-	for i, entry := range []git.Entry{c.target, c.base, c.source} {
-		name := filepath.Join(r.dir, []string{"target", "base", "source"}[i])
-		if err := os.WriteFile(name, contents[entry.Hash], 0o600); err != nil {
-			return git.Entry{}, err
-		}
-		args = append(args, name)
-	}
-	merged, err := r.output(ctx, call{args: args})
-	if _, refused := errors.AsType[*exitError](err); refused {
-		return git.Entry{}, nil
-	} else if err != nil {
+	file := settle.File{Base: contents[c.base.Hash], Target: contents[c.target.Hash], Source: contents[c.source.Hash]}
+	merged, ok, err := r.mergeText(ctx, file, keep)
+	if !ok {
 		return git.Entry{}, err
 	}
 	entry := git.Entry{Mode: c.target.Mode}
@@ -87,4 +79,25 @@ func (r *Repository) mergeFile(ctx context.Context, c *conflict, repo git.Repo, 
 	}
 	entry.Hash, err = r.writeObject(ctx, "blob", merged)
 	return entry, err
+}
+
+// mergeText does not use git's union, which also brings the base's lines that the target never had.
+func (r *Repository) mergeText(ctx context.Context, file settle.File, keep git.Keep) (_ string, ok bool, _ error) {
+	if keep == git.KeepBoth {
+		merged, ok := settle.Union(file)
+		return string(merged), ok, nil
+	}
+	args := []string{"merge-file", "--stdout", mergeFileFlags[keep]}
+	for i, content := range [][]byte{file.Target, file.Base, file.Source} {
+		name := filepath.Join(r.dir, []string{"target", "base", "source"}[i])
+		if err := os.WriteFile(name, content, 0o600); err != nil {
+			return "", false, err
+		}
+		args = append(args, name)
+	}
+	merged, err := r.output(ctx, call{args: args})
+	if _, refused := errors.AsType[*exitError](err); refused {
+		return "", false, nil
+	}
+	return merged, err == nil, err
 }
