@@ -122,6 +122,14 @@ linters:
             - "!$test"
           deny:
             - pkg: github.com/org/backport-action/internal/change
+        pure-comparison:
+          files:
+            - "${base-path}/internal/change/compare/**"
+            - "!$test"
+          allow:
+            - $gostd
+            - github.com/org/backport-action/internal/git
+            - github.com/sergi/go-diff/diffmatchpatch
         below-resolve:
           files:
             - "${base-path}/internal/change/{prereq,presence,pick,source,seal}/**"

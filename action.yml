@@ -84,7 +84,7 @@ inputs:
 
 outputs:
   results:
-    description: A JSON array of {pr, target, status, number, url, branch, conflicts, prerequisites, reason}.
+    description: A JSON array of {pr, target, status, number, url, branch, conflicts, prerequisites, same, reason}.
   created:
     description: The numbers of the new pull requests, separated by spaces.
   ok:

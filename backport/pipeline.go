@@ -95,7 +95,7 @@ func (p *Pipeline) newReader(ctx context.Context, original Pull, record Record, 
 func (p *Pipeline) newPlanner(r *reader) planner {
 	return planner{
 		settings: p.Settings, read: r, now: p.Now, progress: p.Progress,
-		askers: p.newAskers(r), memory: p.memory, records: p.Records,
+		askers: p.newAskers(r), memory: p.memory, records: p.Records, comparer: newComparer(p.Git),
 		resolver: resolve.Resolver{
 			Picker: r.picker,
 			Reuser: &resolve.Reuser{
@@ -119,6 +119,8 @@ func (p *Pipeline) newWriter(r *reader) writer {
 		publisher: pull.Publisher{GitHub: p.GitHub, Options: p.Settings.pullOptions()},
 		askers:    p.newAskers(r),
 		keeper:    pull.Keeper{GitHub: extend(p.GitHub), Options: p.Settings.pullOptions()},
+
+		comparisons: newComparisons(p.GitHub),
 	}
 }
 

@@ -9,6 +9,7 @@ import (
 	"github.com/org/backport-action/internal/change/seal"
 	"github.com/org/backport-action/internal/fault"
 	"github.com/org/backport-action/internal/publish/branch"
+	"github.com/org/backport-action/internal/publish/comparison"
 	"github.com/org/backport-action/internal/publish/pull"
 )
 
@@ -30,6 +31,7 @@ type plan struct {
 	stop         *stopping
 	complete     *completion
 	arrival      *arrival
+	findings     []comparison.Finding
 }
 
 // A creation is commits to push: as a new backport, or in the place of those of the current one.

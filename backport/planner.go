@@ -26,6 +26,7 @@ type planner struct {
 	read     *reader
 	resolver resolve.Resolver
 	builder  *branch.Builder
+	comparer *comparer // may be nil
 	now      func() time.Time
 	progress func(message string)
 }

@@ -82,13 +82,13 @@ func (pl planner) tend(ctx context.Context, p plan, open Pull) plan {
 	case err != nil:
 		return p.failed(err)
 	case news:
-		return judgeReverted(p, b, *revert)
+		return pl.compareOpen(ctx, judgeReverted(p, b, *revert), b)
 	}
 	p = judgeOpen(p, b)
 	if revert != nil && p.result.Status == StatusExists && p.result.Conflict == nil {
 		p = revertedResult(p, open, *revert, false)
 	}
-	return p
+	return pl.compareOpen(ctx, p, b)
 }
 
 // revertSince returns the revert of the original on its base, or nil. It also reports whether that is news

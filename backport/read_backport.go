@@ -58,13 +58,19 @@ func (r *reader) merges(ctx context.Context, p plan, b openBackport) (bool, erro
 
 // changeOf returns what an open pull request changes, from where it left its base.
 func (r *reader) changeOf(ctx context.Context, open Pull) (Change, error) {
+	change, _, err := r.forkedChangeOf(ctx, open)
+	return change, err
+}
+
+// forkedChangeOf also returns the commit at which it left.
+func (r *reader) forkedChangeOf(ctx context.Context, open Pull) (Change, Hash, error) {
 	forkPoint, err := r.github.MergeBase(ctx, open)
 	if err == nil {
 		err = r.git.Fetch(ctx, open.Repo, 1, forkPoint, open.Head.Tip)
 	}
 	before, _ := r.git.Commit(forkPoint)
 	after, _ := r.git.Commit(open.Head.Tip)
-	return Change{Repo: open.Repo, Old: before.Tree, New: after.Tree}, err
+	return Change{Repo: open.Repo, Old: before.Tree, New: after.Tree}, forkPoint, err
 }
 
 // holdsConflict looks for markers. A conflict over a binary, deleted or renamed file has none: that is

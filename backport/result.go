@@ -49,6 +49,9 @@ type Result struct {
 	// Disables counts how often the target was disabled. A result with fewer has missed one, and yields.
 	Disables int `json:"disables,omitempty"`
 
+	// Comparison is set while the backport is open, once a person has opened or changed it.
+	Comparison Comparison `json:"comparison,omitzero"`
+
 	// Seen is what the result was worked out from.
 	Seen Seen `json:"seen,omitzero"`
 
@@ -95,6 +98,11 @@ func (r Result) Preview() bool {
 
 // AtWork reports whether a person has commits on the backport's branch, and no pull request yet.
 func (r Result) AtWork() bool { return r.Status == StatusWaiting && r.Cause == fault.BranchTaken }
+
+// AwaitsComparison reports whether a person's backport has yet to be compared with the original.
+func (r Result) AwaitsComparison() bool {
+	return r.Comparison.Due || r.Status == StatusExists && r.Cause == fault.ByHand && r.Comparison.Verdict == NotCompared
+}
 
 // Disabled reports whether a person took the request back.
 func (r Result) Disabled() bool { return r.Cause == fault.Disabled }

@@ -13,6 +13,7 @@ import (
 	"github.com/org/backport-action/internal/forge"
 	"github.com/org/backport-action/internal/markdown"
 	"github.com/org/backport-action/internal/publish/branch"
+	"github.com/org/backport-action/internal/publish/comparison"
 	"github.com/org/backport-action/internal/publish/pull"
 )
 
@@ -33,6 +34,8 @@ type writer struct {
 	records   func(ctx context.Context, number int) (Record, error) // may be nil
 	doneLabel Template
 	progress  func(message string)
+
+	comparisons *comparison.Publisher // may be nil
 }
 
 // carryOut returns the plans with the results that the writes gave.
@@ -64,7 +67,7 @@ func (w writer) carryOut(ctx context.Context, plans []plan) []plan {
 		if p.arrival != nil {
 			p = w.arrive(ctx, p)
 		}
-		plans[i] = p
+		plans[i] = w.tellFindings(ctx, p)
 	}
 	return plans
 }
@@ -123,6 +126,7 @@ func (w writer) findOpen(ctx context.Context, p plan) (*Pull, error) {
 func (w writer) adopt(ctx context.Context, p plan, open Pull) plan {
 	b, err := w.read.inspect(ctx, p, open)
 	p = exists(p, open).leaving(open)
+	p.result.Comparison.Due = !b.Untouched
 	switch {
 	case err != nil:
 		p.result.Undone = pull.AllSteps()
@@ -175,6 +179,7 @@ func (w writer) open(ctx context.Context, p plan) plan {
 	if found, _ := seal.ReadHead(ctx, w.read.git, p.task.original, opened); found == built.Kind {
 		return p
 	}
+	p.result.Comparison.Due = true
 	if built.Kind.Exact() {
 		p.complete.kind = seal.Adapted
 	}

@@ -61,7 +61,8 @@ func (f *Follower) holds(
 func changed(lead Lead, request backport.Request, row backport.Result, pulls []forge.Pull) bool {
 	unseen := func(p forge.Pull) bool { return !slices.Contains(row.Seen.Backports, presence.Stamp(p)) }
 	live := unfinished(row) || hasOpenBackport(row) || row.Disabled() && row.Number != 0
-	return row.Status == "" || request.Err != nil || slices.ContainsFunc(pulls, unseen) || lead.reverted && live
+	return row.Status == "" || request.Err != nil || slices.ContainsFunc(pulls, unseen) || lead.reverted && live ||
+		row.AwaitsComparison()
 }
 
 // holdsAfterEvent leaves to the sweep whatever the event itself has not changed.

@@ -21,6 +21,7 @@ type resultJSON struct {
 	Branch        string          `json:"branch,omitempty"`
 	Conflicts     []string        `json:"conflicts,omitempty"`
 	Prerequisites []int           `json:"prerequisites,omitempty"`
+	Same          *bool           `json:"same,omitempty"`
 	Reason        string          `json:"reason,omitempty"`
 }
 
@@ -48,6 +49,9 @@ func jsonOf(r backport.Result, mostConflicts int) resultJSON {
 	}
 	for _, change := range r.Prerequisites {
 		row.Prerequisites = append(row.Prerequisites, change.Number)
+	}
+	if verdict := r.Comparison.Verdict; verdict != backport.NotCompared {
+		row.Same = new(verdict == backport.SameChange)
 	}
 	return row
 }

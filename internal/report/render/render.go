@@ -36,6 +36,11 @@ var statusWords = map[backport.Status]string{
 	backport.StatusFailed:   "❌ failed",
 }
 
+var verdictWords = map[backport.Verdict]string{
+	backport.SameChange: "It is the same change as the original.",
+	backport.Differs:    "It differs from the original.",
+}
+
 // namesBackport has the causes whose reasons name the backport, so that a link before them would repeat it.
 var namesBackport = map[fault.Cause]bool{fault.Merged: true, fault.Closed: true, fault.Disabled: true}
 
@@ -61,7 +66,7 @@ func (l Links) table(results []backport.Result, withOriginal bool, longestReason
 		if other, ok := reuses(r, results); ok {
 			reason = fmt.Sprintf("The action will try the resolution for %s here.", markdown.Code(other.Target.String()))
 		}
-		details := markdown.Sentence(markdown.Shorten(reason, longestReason))
+		details := strings.TrimSpace(markdown.Sentence(markdown.Shorten(reason, longestReason)) + " " + verdictWords[r.Comparison.Verdict])
 		if r.Number != 0 && !namesBackport[r.Cause] {
 			details = strings.TrimSpace(l.link(r.Target.In(l.Repo), r.Number) + " " + details)
 		}

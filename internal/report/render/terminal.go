@@ -19,7 +19,7 @@ func Subject(r backport.Result) string {
 
 // Line words a result for the log.
 func Line(r backport.Result) string {
-	parts := []string{fmt.Sprintf("%s: %s.", Subject(r), r.Status), r.Reason}
+	parts := []string{fmt.Sprintf("%s: %s.", Subject(r), r.Status), r.Reason, verdictWords[r.Comparison.Verdict]}
 	if r.Conflict != nil {
 		paths := conflictPaths(r)
 		if len(paths) > 20 {

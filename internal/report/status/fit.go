@@ -76,6 +76,7 @@ func withFewerFiles(r row, most int) row {
 // withoutSeen only costs later runs some calls.
 func withoutSeen(r row) row {
 	r.Seen = storedSeen{Own: r.Seen.Own}
+	r.Comparison.Head, r.Comparison.Base = "", ""
 	return r
 }
 

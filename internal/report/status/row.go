@@ -26,6 +26,8 @@ type row struct {
 	PendingSteps  []string        `json:"undone,omitempty"`
 	Seen          storedSeen      `json:"seen,omitzero"`
 	Disables      int             `json:"disables,omitempty"`
+
+	Comparison storedComparison `json:"comparison,omitzero"`
 	// At orders the rows that racing runs wrote for one target, in Unix milliseconds.
 	At int64 `json:"at"`
 }
@@ -73,11 +75,19 @@ type storedSeen struct {
 	Own       bool     `json:"own,omitempty"`
 }
 
+type storedComparison struct {
+	Verdict backport.Verdict `json:"verdict,omitempty"`
+	Head    git.Hash         `json:"head,omitempty"`
+	Base    git.Hash         `json:"base,omitempty"`
+	Due     bool             `json:"due,omitempty"`
+}
+
 func rowOf(r backport.Result, at int64) row {
 	stored := row{
 		Target: r.Target, Status: r.Status, Cause: r.Cause, Reason: r.Reason, Number: r.Number, URL: r.URL, Branch: r.Branch,
 		Prerequisites: convert(r.Prerequisites, storeChange), Source: r.Source, Ask: storedAsk(r.Ask),
 		PendingSteps: r.Undone, Seen: storedSeen(r.Seen), Disables: r.Disables, At: at,
+		Comparison: storedComparison(r.Comparison),
 	}
 	if c := r.Conflict; c != nil {
 		stored.Conflict = &storedConflict{
@@ -95,6 +105,7 @@ func (r row) result() backport.Result {
 		Target: r.Target, Status: r.Status, Cause: r.Cause, Reason: r.Reason, Number: r.Number, URL: r.URL, Branch: r.Branch,
 		Prerequisites: convert(r.Prerequisites, loadChange), Source: r.Source, Ask: backport.Ask(r.Ask),
 		Undone: r.PendingSteps, Seen: backport.Seen(r.Seen), Disables: r.Disables,
+		Comparison: backport.Comparison(r.Comparison),
 	}
 	if c := r.Conflict; c != nil {
 		result.Conflict = &backport.Conflict{

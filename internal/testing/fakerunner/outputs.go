@@ -20,6 +20,7 @@ type Result struct {
 	Branch        string   `json:"branch"`
 	Conflicts     []string `json:"conflicts"`
 	Prerequisites []int    `json:"prerequisites"`
+	Same          *bool    `json:"same"`
 	Reason        string   `json:"reason"`
 }
 
