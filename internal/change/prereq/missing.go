@@ -31,6 +31,8 @@ type missing struct {
 	base       baseLine
 	target     *presence.History
 	candidates map[int]*candidate // by position; nil for what the target has
+	// open are the changes that count as missing whatever the target's history says: their backport is open.
+	open map[int]bool
 
 	budget     budget
 	meter      forge.Meter
@@ -68,7 +70,7 @@ func (m *missing) at(ctx context.Context, position int) (*candidate, error) {
 	if spent && m.passedOver { // nothing would come of comparing its patch
 		return nil, nil
 	}
-	if has, err := m.target.Has(ctx, guess); has || err != nil {
+	if has, err := m.has(ctx, guess, forge.MergeNumber(step.Commit.Subject())); has || err != nil {
 		return nil, err
 	}
 
@@ -87,7 +89,7 @@ func (m *missing) at(ctx context.Context, position int) (*candidate, error) {
 		return m.candidates[position], nil
 	}
 	first, last := c.newest, max(m.base.before(c)-1, position)
-	has, err := m.target.Has(ctx, c.landing)
+	has, err := m.has(ctx, c.landing, c.number())
 	if has {
 		c = nil
 	}
@@ -95,6 +97,13 @@ func (m *missing) at(ctx context.Context, position int) (*candidate, error) {
 		m.candidates[i] = c
 	}
 	return c, err
+}
+
+func (m *missing) has(ctx context.Context, l source.Landing, number int) (bool, error) {
+	if m.open[number] {
+		return false, nil
+	}
+	return m.target.Has(ctx, l)
 }
 
 // lookUp returns the pull request that landed the commit at position, or nil if none did.

@@ -101,6 +101,7 @@ func (f *Finder) queuedBefore(ctx context.Context, o Order, numbers map[int]bool
 	if err != nil {
 		return nil, err
 	}
+	m.open = f.withOpenBackport(o)
 	edits, err := f.Git.Edits(ctx, o.Landing.Steps.Changes()...)
 	if err != nil {
 		return nil, err
@@ -137,6 +138,20 @@ func (f *Finder) queuedBefore(ctx context.Context, o Order, numbers map[int]bool
 		}
 	}
 	return chain, nil
+}
+
+// withOpenBackport returns the originals that the target's open pull requests say they are backports of.
+func (f *Finder) withOpenBackport(o Order) map[int]bool {
+	numbers := map[int]bool{}
+	for _, pull := range o.Target.Pulls {
+		if pull.Open {
+			direct, _ := presence.Originals(pull, o.Landing.Pull.Repo, f.Presence.NumberInHead(pull))
+			for _, number := range direct {
+				numbers[number] = true
+			}
+		}
+	}
+	return numbers
 }
 
 func (f *Finder) fitsAfter(ctx context.Context, o Order, chain []queued) (bool, error) {

@@ -49,3 +49,12 @@ func TestTheSamePatchIsNoEvidenceInAnOlderCopyOfAnotherCommit(t *testing.T) {
 
 	w.dispatch(w.merged(fix()), release).ended(1, statuses{release: "conflict"})
 }
+
+func TestAnOpenBackportIsWaitedForThoughTheTargetOnceHadItsPatch(t *testing.T) {
+	w := newWorld(t)
+	w.repo.Commit(release, fix(), fixAgain(), undoFix())
+	w.oldBackport()
+	second := w.landed("Undo it", undoFix())
+
+	w.closed(second).assertWaits(second, 1)
+}
