@@ -11,8 +11,8 @@ import (
 	"github.com/org/backport-action/internal/testing/fakerunner"
 )
 
-func (w *world) commandStep(pull *fakegithub.Pull, text string, inputs with) *step {
-	return w.prepare(fakerunner.IssueComment(pull.Issue, pull.By(fakegithub.Maintainer).Comment(text)), inputs, "")
+func (w *world) commandStep(pull *fakegithub.Pull, text string) *step {
+	return w.prepare(fakerunner.IssueComment(pull.Issue, pull.By(fakegithub.Maintainer).Comment(text)), nil, "")
 }
 
 func (w *world) sweepStep(inputs with) *step {
@@ -35,7 +35,7 @@ func TestADisableStopsARunThatHasNotOpenedItsBackport(t *testing.T) {
 			w := newWorld(t, release)
 			pull := w.mergedAsking(fix())
 
-			slow, disable := w.overtake(kind, w.sweepStep(nil), w.commandStep(pull, "/backport disable", nil))
+			slow, disable := w.overtake(kind, w.sweepStep(nil), w.commandStep(pull, "/backport disable"))
 
 			assertNoComplaint(t, slow, disable.ended(0, statuses{release: "skipped"}))
 			w.assertStaysDisabled(pull)
@@ -48,7 +48,7 @@ func TestLabelsThatWereReadBeforeADisableDoNotAskAnew(t *testing.T) {
 	pull := w.mergedAsking(fix())
 	merge := w.prepare(fakerunner.PullRequest(pull, fakerunner.Activity{Action: "closed", Sender: fakegithub.Maintainer}), nil, "")
 
-	slow, _ := w.overtake("GET issues 1 comments", merge, w.commandStep(pull, "/backport disable", nil))
+	slow, _ := w.overtake("GET issues 1 comments", merge, w.commandStep(pull, "/backport disable"))
 
 	slow.ended(0, statuses{release: "skipped"})
 	w.assertStaysDisabled(pull)
@@ -62,7 +62,7 @@ func TestTheRowOfARunThatMissedADisableYields(t *testing.T) {
 	sweep := w.sweepStep(nil)
 	sweep.host.Now = func() time.Time { return w.hub.Now().Add(time.Hour) } // its row is the newer
 
-	w.overtake(commentEdited, sweep, w.commandStep(pull, "/backport disable", nil))
+	w.overtake(commentEdited, sweep, w.commandStep(pull, "/backport disable"))
 
 	w.repo.Commit(release, edit("a.txt", nil))
 	w.assertStaysDisabled(pull)
@@ -74,13 +74,13 @@ func TestALabelThatARacingRunAddsDoesNotUndoADisable(t *testing.T) {
 	t.Run("after the disable", func(t *testing.T) {
 		w := newWorld(t, release)
 		pull := w.merged(fix())
-		w.overtake("POST issues 1 labels", w.dispatchStep(pull, release, soak), w.commandStep(pull, "/backport disable "+release, nil))
+		w.overtake("POST issues 1 labels", w.dispatchStep(pull, release, soak), w.commandStep(pull, "/backport disable "+release))
 		w.assertStaysDisabled(pull)
 	})
 	t.Run("during it", func(t *testing.T) {
 		w := newWorld(t, release)
 		pull := w.merged(fix())
-		w.overtake(firstComment, w.commandStep(pull, "/backport disable "+release, nil), w.dispatchStep(pull, release, soak))
+		w.overtake(firstComment, w.commandStep(pull, "/backport disable "+release), w.dispatchStep(pull, release, soak))
 		w.assertStaysDisabled(pull)
 	})
 }

@@ -72,7 +72,8 @@ func cleanBackports(s stage) ([]spent, error) {
 		before, spec := s.repo.SHA("main"), asking(way)
 		spec.Reviews = []fakegithub.Review{{Login: "reviewer"}}
 		pull := s.repo.Open(spec).Merge(fakegithub.MergeOptions{})
-		event, inputs, calls := fakerunner.Event{}, map[string]string{}, 20.0
+		var event fakerunner.Event
+		inputs, calls := map[string]string{}, 20.0
 		switch way {
 		case "dispatch":
 			event, inputs = fakerunner.WorkflowDispatch(s.repo, "main"), map[string]string{"pr": strconv.Itoa(pull.Number), "target": release}
