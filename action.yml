@@ -44,6 +44,9 @@ inputs:
   prerequisites:
     description: What to do about earlier pull requests that a conflicting pick needs, report, include or off.
     default: report
+  auto_resolve:
+    description: What to do about a conflict in which the changes only touch, report, apply or off.
+    default: report
   branch_name:
     description: Template of the backport's branch. It must hold {number} and {target}.
     default: backport-{number}-to-{target}
@@ -84,7 +87,7 @@ inputs:
 
 outputs:
   results:
-    description: A JSON array of {pr, target, status, number, url, branch, conflicts, prerequisites, same, reason}.
+    description: A JSON array of {pr, target, status, number, url, branch, conflicts, resolvable, resolved, prerequisites, same, reason}.
   created:
     description: The numbers of the new pull requests, separated by spaces.
   ok:

@@ -15,6 +15,9 @@ type Conflict struct {
 	// Drafted means that a draft holds the conflict, or would in a dry run.
 	Drafted bool `json:"drafted,omitempty"`
 
+	// Resolvable means that the changes only touch, so the action can settle it.
+	Resolvable bool `json:"resolvable,omitempty"`
+
 	// Picks are the commits to cherry-pick by hand, in order.
 	Picks []Hash `json:"picks,omitempty"`
 	// Range means that Picks holds only the first and the last of a long line.

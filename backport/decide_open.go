@@ -38,7 +38,7 @@ func exists(p plan, backport Pull) plan {
 		p.result.Reason, p.result.Prerequisites = recorded.Reason, recorded.Prerequisites
 	}
 	if recorded.Number == backport.Number {
-		p.result.Seen.Paths = recorded.Seen.Paths
+		p.result.Seen.Paths, p.result.Resolved = recorded.Seen.Paths, recorded.Resolved
 	}
 	return p
 }

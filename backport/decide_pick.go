@@ -80,13 +80,16 @@ func judgeRepicked(p plan, b openBackport) plan {
 // judgeConflict records what became of a pick that stopped. It leaves the plan undecided if there is work to push.
 func judgeConflict(p plan, l source.Landing, stopped pick.Series, work resolve.Result) plan {
 	p = p.warned(work.Warnings...)
-	p.result.Prerequisites = work.Finding.Proven
+	p.result.Prerequisites, p.result.Resolved = work.Finding.Proven, work.SettledPaths()
 	if work.Resolved() {
 		return p
 	}
 	conflict := conflictOf(l, stopped)
 	conflict.Suspects, conflict.NothingMissing = work.Finding.Suspects, work.Finding.NothingMissing
-	p.result.Conflict = conflict
+	conflict.Resolvable, p.result.Conflict = work.Resolvable, conflict
+	if work.Kind != seal.Conflict && work.Resolvable {
+		return p.ended(StatusConflict, "", "It conflicts, but the changes only touch, so the action can settle it.")
+	}
 	if work.Kind != seal.Conflict {
 		return p.ended(StatusConflict, "", "It conflicts, and a person must take over.")
 	}
@@ -105,6 +108,8 @@ func planCreation(p plan, work resolve.Result, built branch.Built) plan {
 		return p.ended(StatusConflict, "", reasonDraft)
 	case work.Kind == seal.Empty:
 		reason = "It holds one empty commit, to be filled by hand."
+	case work.Kind == seal.Settled:
+		reason = "The action settled a conflict. Check each place in its description."
 	case work.Reused != nil:
 		reason = fmt.Sprintf("It reuses the resolution in %s.", work.Reused.Repo.Reference(work.Reused.Number, home))
 	case len(work.Included()) > 0:
@@ -116,8 +121,14 @@ func planCreation(p plan, work resolve.Result, built branch.Built) plan {
 }
 
 // judgePreview tells how the backport of an open pull request would go today.
-func judgePreview(p plan, picked Pick, onto Tree) plan {
+// The settling is what would become of its conflicts.
+func judgePreview(p plan, picked Pick, onto Tree, settling resolve.Settling) plan {
 	switch {
+	case settling == resolve.Apply:
+		return awaitMerge(p, "It would apply today, with a conflict that the action can settle.")
+	case settling == resolve.Offer:
+		p.result.Conflict = &Conflict{Files: picked.Conflicts, Resolvable: true}
+		return awaitMerge(p, "It would conflict today, in a way that the action can settle.")
 	case len(picked.Conflicts) > 0:
 		p.result.Conflict = &Conflict{Files: picked.Conflicts}
 		return awaitMerge(p, "It would conflict today.")

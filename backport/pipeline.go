@@ -93,11 +93,12 @@ func (p *Pipeline) newReader(ctx context.Context, original Pull, record Record, 
 }
 
 func (p *Pipeline) newPlanner(r *reader) planner {
+	files, _ := p.Git.(resolve.Files) // a program's own Git may lack it
 	return planner{
 		settings: p.Settings, read: r, now: p.Now, progress: p.Progress,
 		askers: p.newAskers(r), memory: p.memory, records: p.Records, comparer: newComparer(p.Git),
 		resolver: resolve.Resolver{
-			Picker: r.picker,
+			Picker: r.picker, Files: files,
 			Reuser: &resolve.Reuser{
 				GitHub: p.GitHub, Git: p.Git, Branches: r.targets, Source: r.source, Presence: r.presence, Picker: r.picker,
 			},

@@ -79,7 +79,7 @@ func (p plan) ended(status Status, cause Cause, reason string) plan {
 // failed also drops the writes.
 func (p plan) failed(err error) plan {
 	p = plan{task: p.task, result: p.result, target: p.target, has: p.has}
-	p.result.Conflict, p.result.Prerequisites = nil, nil
+	p.result.Conflict, p.result.Prerequisites, p.result.Resolved = nil, nil, nil
 	// A request to stop must never be remembered as a backport to retry.
 	p.result.Mistyped = CauseOf(err) == fault.Mistyped || p.task.Disable
 	return p.ended(StatusFailed, CauseOf(err), Explain(err))

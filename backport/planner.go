@@ -64,11 +64,27 @@ func (pl planner) preview(ctx context.Context, p plan) plan {
 		return p
 	}
 	pl.progress(p.task.step("trying the open pull request"))
-	picked, onto, err := pl.read.preview(ctx, p.task)
+	tried, err := pl.try(ctx, p)
 	if err != nil {
 		return awaitMerge(p.warned(fault.Warning("no preview could be made", err)), "It could not be tried yet.")
 	}
-	return judgePreview(p, picked, onto)
+	return tried
+}
+
+func (pl planner) try(ctx context.Context, p plan) (plan, error) {
+	change, onto, err := pl.read.preview(ctx, p.task)
+	if err != nil {
+		return p, err
+	}
+	picked, err := pl.read.git.Pick(ctx, change, onto, pl.settings.Rules)
+	settling, settles := pl.settings.settling(p.task.Ask), false
+	if err == nil && len(picked.Conflicts) > 0 && settling != resolve.Leave {
+		settles, err = pl.resolver.CanSettle(ctx, change, onto)
+	}
+	if !settles {
+		settling = resolve.Leave
+	}
+	return judgePreview(p, picked, onto, settling), err
 }
 
 // readTargets asks GitHub about each undecided target while git fetches, since neither needs the other.

@@ -11,7 +11,7 @@ import (
 // knownFinding returns the recorded search's finding if the target has since moved only in other files, or nil.
 func (pl planner) knownFinding(ctx context.Context, p plan, onto Tree) *prereq.Finding {
 	recorded, seen := p.task.recorded, p.task.recorded.Seen
-	if !p.task.via.automatic() || recorded.Conflict == nil || seen.Settings != pl.settings.fingerprint() {
+	if !p.task.via.automatic() || recorded.Conflict == nil || seen.Settings != pl.settings.Fingerprint() {
 		return nil
 	}
 	if len(recorded.Prerequisites) > 0 && pl.settings.prerequisitePolicy(p.task.Ask) >= resolve.Include {
@@ -44,6 +44,6 @@ func (pl planner) noteConflict(ctx context.Context, p plan, work resolve.Result,
 	if wasKnown {
 		p.result.Seen.Paths = p.task.recorded.Seen.Paths
 	}
-	p.result.Seen.Settings = pl.settings.fingerprint()
+	p.result.Seen.Settings = pl.settings.Fingerprint()
 	return p
 }

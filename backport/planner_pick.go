@@ -86,7 +86,8 @@ func (pl planner) pick(ctx context.Context, p plan, batch []plan) plan {
 		return pl.resolve(ctx, p, series, resolve.Request{
 			Landing: l, Target: p.has.Branch, Onto: onto, Deadline: deadline,
 			Others:        func() ([]presence.Query, error) { return pl.otherTargets(ctx, p.task, batch) },
-			Prerequisites: pl.settings.prerequisitePolicy(p.task.Ask), Draft: pl.drafts(p),
+			Prerequisites: pl.settings.prerequisitePolicy(p.task.Ask), Settling: pl.settings.settling(p.task.Ask),
+			Draft: pl.drafts(p),
 		})
 	case series.Tree == onto:
 		return judgeEmpty(p, series)

@@ -162,24 +162,23 @@ func ownHead(recorded Result, original Pull) string {
 	return recorded.Branch
 }
 
-// preview picks an open pull request as one change, since how it will be merged is not known yet.
-func (r *reader) preview(ctx context.Context, t task) (picked Pick, onto Tree, err error) {
+// preview returns an open pull request as one change, since how it will be merged is not known yet.
+func (r *reader) preview(ctx context.Context, t task) (change Change, onto Tree, err error) {
 	home, head := r.original.Repo, r.original.Head.Tip
 	forkPoint, err := r.forkPoint()
 	if err != nil {
-		return Pick{}, Tree{}, fmt.Errorf("cannot find where it left its base: %w", err)
+		return Change{}, Tree{}, fmt.Errorf("cannot find where it left its base: %w", err)
 	}
 	if err := r.git.Fetch(ctx, home, 1, slices.Concat(r.tips[home], []Hash{forkPoint, head})...); err != nil {
-		return Pick{}, Tree{}, err
+		return Change{}, Tree{}, err
 	}
 	onto, err = r.targetTree(ctx, planFor(t))
 	if err != nil {
-		return Pick{}, Tree{}, err
+		return Change{}, Tree{}, err
 	}
 	before, _ := r.git.Commit(forkPoint)
 	after, _ := r.git.Commit(head)
-	picked, err = r.git.Pick(ctx, Change{Repo: home, Old: before.Tree, New: after.Tree}, onto, r.picker.Rules)
-	return picked, onto, err
+	return Change{Repo: home, Old: before.Tree, New: after.Tree}, onto, nil
 }
 
 // pathsOf returns the files that the changes touch.

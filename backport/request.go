@@ -58,7 +58,8 @@ func (v Via) revisits() bool { return v == ViaSweep || v == ViaFollow }
 type Ask struct {
 	Now               bool `json:"now,omitempty"` // do not wait for the soak
 	WithPrerequisites bool `json:"withPrerequisites,omitempty"`
-	Force             bool `json:"-"` // pick although the target's messages say that it has the change
+	Resolve           bool `json:"resolve,omitempty"` // settle a conflict in which the changes only touch
+	Force             bool `json:"-"`                 // pick although the target's messages say that it has the change
 
 	// The pipeline sets the rest.
 

@@ -41,6 +41,9 @@ type Result struct {
 	// Prerequisites are proven, oldest first: still needed after a conflict, awaited while it waits, else included.
 	Prerequisites []Prerequisite `json:"prerequisites,omitempty"`
 
+	// Resolved are the files in which the action settled a conflict.
+	Resolved []string `json:"resolved,omitempty"`
+
 	Source Source `json:"source,omitempty"`
 	Ask    Ask    `json:"ask,omitzero"`
 	// Undone names the pending steps, such as "labels", that a later run should try again.

@@ -27,6 +27,7 @@ type Settings struct {
 	Rules                Rules
 	FindPrerequisites    bool
 	IncludePrerequisites bool
+	AutoResolve          AutoResolve
 
 	BranchName          Template
 	PullTitle, PullBody Template
@@ -42,6 +43,15 @@ type Settings struct {
 	SignOff     bool
 	Committer   string // "Name <address>"
 }
+
+// AutoResolve says what becomes of a conflict in which the changes only touch. The zero value leaves it alone.
+type AutoResolve string
+
+// What AutoResolve can be.
+const (
+	ResolveReport AutoResolve = "report" // say that it can be settled
+	ResolveApply  AutoResolve = "apply"
+)
 
 // Asks reports whether an event gave a pull request a request label, or a milestone that counts.
 func (s Settings) Asks(event Event) bool { return s.naming().Asks(event) }
@@ -75,9 +85,10 @@ func (s Settings) copiesLabel(label string) bool {
 	return s.CopyLabels != nil && s.CopyLabels.MatchString(label) && !request && !s.naming().IsStateLabel(label)
 }
 
-// fingerprint changes when a conflict might go another way than it did.
-func (s Settings) fingerprint() string {
-	return resolve.Fingerprint(s.Rules, s.DraftConflicts, s.FindPrerequisites, s.IncludePrerequisites)
+// Fingerprint changes when a conflict might go another way than it did.
+func (s Settings) Fingerprint() string {
+	return resolve.Fingerprint(s.Rules, s.DraftConflicts, s.FindPrerequisites, s.IncludePrerequisites,
+		s.AutoResolve == ResolveReport, s.AutoResolve == ResolveApply)
 }
 
 func (s Settings) prerequisitePolicy(ask Ask) resolve.Policy {
@@ -90,4 +101,14 @@ func (s Settings) prerequisitePolicy(ask Ask) resolve.Policy {
 		return resolve.Report
 	}
 	return resolve.Ignore
+}
+
+func (s Settings) settling(ask Ask) resolve.Settling {
+	switch {
+	case ask.Resolve || s.AutoResolve == ResolveApply:
+		return resolve.Apply
+	case s.AutoResolve == ResolveReport:
+		return resolve.Offer
+	}
+	return resolve.Leave
 }

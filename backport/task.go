@@ -65,6 +65,7 @@ func completeAsk(settings Settings, t task) Ask {
 	case t.recorded.open(): // what it was opened in spite of still does not stop it
 		ask.ForcedAt, ask.BaseRevert = before.ForcedAt, before.BaseRevert
 		ask.WithPrerequisites = ask.WithPrerequisites || before.WithPrerequisites
+		ask.Resolve = ask.Resolve || before.Resolve
 	}
 	ask.ClosedBackport = before.ClosedBackport
 	if t.Ask.Force {

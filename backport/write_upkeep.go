@@ -6,6 +6,7 @@ import (
 
 	"github.com/org/backport-action/internal/change/seal"
 	"github.com/org/backport-action/internal/fault"
+	"github.com/org/backport-action/internal/forge"
 	"github.com/org/backport-action/internal/markdown"
 	"github.com/org/backport-action/internal/publish/pull"
 )
@@ -44,12 +45,26 @@ func (w writer) replace(ctx context.Context, p plan) plan {
 	if err != nil {
 		return p.failed(fmt.Errorf("%s was picked again, but %w", p.task.refer(backport.Number), err))
 	}
+	if err := w.markSettled(ctx, backport, p.current.Kind, built.Kind); err != nil {
+		p = p.warned(fault.Warning("cannot update the label `"+forge.LabelAdapted+"`", err))
+	}
 	w.read.presence.Lists.Note(backport)
 	resolved := p.current.conflicted && built.Kind != seal.Conflict
 	if resolved || pendingOf(p, *p.current) != nil {
 		p.complete = &completion{backport: backport, kind: built.Kind, commits: built.Commits, resolved: resolved}
 	}
 	return p.leaving(backport)
+}
+
+// markSettled keeps the label of a settled pick true when a backport is picked again.
+func (w writer) markSettled(ctx context.Context, backport Pull, was, is seal.Kind) error {
+	switch has := backport.HasLabel(forge.LabelAdapted); {
+	case is == seal.Settled && !has:
+		return w.labels.AddLabels(ctx, backport, []string{forge.LabelAdapted})
+	case is != seal.Settled && was == seal.Settled && has:
+		return w.labels.RemoveLabel(ctx, backport, forge.LabelAdapted)
+	}
+	return nil
 }
 
 // arrive labels the originals and deletes the backport's branch. The change has arrived whatever fails.

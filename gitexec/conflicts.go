@@ -118,3 +118,17 @@ func conflictedFiles(conflicts []*conflict, edits []git.Edit) []git.ConflictedFi
 	}
 	return files
 }
+
+func textsOf(conflicts []*conflict) map[string]git.Sides {
+	var texts map[string]git.Sides
+	for _, c := range conflicts {
+		if c.kind() != git.BothChanged || !isRegular(c.base) || !isRegular(c.target) || !isRegular(c.source) {
+			continue
+		}
+		if texts == nil {
+			texts = map[string]git.Sides{}
+		}
+		texts[c.path] = git.Sides{Base: c.base, Target: c.target, Source: c.source}
+	}
+	return texts
+}

@@ -50,7 +50,7 @@ func (r *Repository) Pick(ctx context.Context, change git.Change, onto git.Tree,
 			unsettled = append(unsettled, c)
 		}
 	}
-	pick.Conflicts = conflictedFiles(unsettled, edits[0])
+	pick.Conflicts, pick.Texts = conflictedFiles(unsettled, edits[0]), textsOf(unsettled)
 	if len(replacements) > 0 {
 		pick.Tree.Hash, err = r.editTree(ctx, out.tree, replacements)
 		if err != nil {

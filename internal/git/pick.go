@@ -4,9 +4,16 @@ package git
 type Pick struct {
 	Tree      Tree // with markers in the conflicting files
 	Conflicts []ConflictedFile
-	Settled   []SettledFile
+	// Texts has, by path, those of the conflicts in which both sides changed the lines of a regular file.
+	Texts   map[string]Sides
+	Settled []SettledFile
 	// Joined are the files that would conflict, had a merge=union attribute not kept both sides.
 	Joined []string
+}
+
+// Sides are the three versions of a file that conflicts as text.
+type Sides struct {
+	Base, Target, Source Entry
 }
 
 // A ConflictedFile is one path that git could not merge.

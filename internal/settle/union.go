@@ -2,8 +2,8 @@ package settle
 
 import "strings"
 
-// Union merges a file and leaves no conflict. Where the sides really clash, it keeps the target's lines,
-// followed by those that the commit adds there. So it never brings a line that only the base has.
+// Union merges a file and leaves no conflict. Where the sides really clash, or both added the file, it
+// keeps the target's lines and then those that the commit adds. So it never brings a line that only the base has.
 // It reports false for a file that is binary or too long.
 func Union(f File) ([]byte, bool) {
 	if !f.isText() {
@@ -15,7 +15,7 @@ func Union(f File) ([]byte, bool) {
 	for _, r := range regionsOf(f) {
 		from, to := r.span()
 		merged, ok := r.merge(base)
-		if !ok || r.contested(base) && repeatsAny(merged, gained) {
+		if !ok || r.contested(base) && (len(base) == 0 || repeatsAny(merged, gained)) {
 			merged = r.bothSides(base)
 		}
 		lines, at = append(append(lines, base[at:from]...), merged.lines()...), to

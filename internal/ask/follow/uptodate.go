@@ -9,7 +9,6 @@ import (
 	"github.com/org/backport-action/backport"
 	"github.com/org/backport-action/internal/ask/target"
 	"github.com/org/backport-action/internal/change/presence"
-	"github.com/org/backport-action/internal/change/resolve"
 	"github.com/org/backport-action/internal/fault"
 	"github.com/org/backport-action/internal/forge"
 	"github.com/org/backport-action/internal/git"
@@ -109,8 +108,7 @@ func (f *Follower) holdsInSweep(
 
 // conflictHolds is for a conflict whose target has not moved.
 func (f *Follower) conflictHolds(ctx context.Context, round Round, repo git.Repo, row backport.Result) (bool, error) {
-	s := f.Settings
-	if row.Seen.Settings != resolve.Fingerprint(s.Rules, s.DraftConflicts, s.FindPrerequisites, s.IncludePrerequisites) {
+	if row.Seen.Settings != f.Settings.Fingerprint() {
 		return false, nil
 	}
 	if row.Number != 0 {

@@ -9,7 +9,6 @@ import (
 
 	"github.com/org/backport-action/backport"
 	"github.com/org/backport-action/internal/change/presence"
-	"github.com/org/backport-action/internal/change/resolve"
 	"github.com/org/backport-action/internal/fault"
 	"github.com/org/backport-action/internal/forge"
 	"github.com/org/backport-action/internal/git"
@@ -46,7 +45,7 @@ type question struct {
 
 func TestWhichRowsStillHold(t *testing.T) {
 	seen := backport.Seen{Tip: "old", Paths: []string{"file"}, Backports: []string{presence.Stamp(open)}}
-	seen.Settings = resolve.Fingerprint(git.Rules{}, false, false, false)
+	seen.Settings = backport.Settings{}.Fingerprint()
 	needsFour := []backport.Prerequisite{{Number: 4}}
 	var (
 		exists   = backport.Result{Status: backport.StatusExists, Number: 9}

@@ -38,6 +38,7 @@ var Definitions = []Definition{
 	{"on_conflict", Text, "comment", "comment, or draft to open a draft with the conflict markers"},
 	{"conflict_rules", List, "", `lines of "path-glob: union", target or source`},
 	{"prerequisites", Text, "report", "earlier pull requests that a pick needs: report, include or off"},
+	{"auto_resolve", Text, "report", "conflicts in which the changes only touch: report, apply or off"},
 	{"branch_name", Text, "backport-{number}-to-{target}", "template of the backport's branch"},
 	{"pull_title", Text, "[{target}] {title}", "template of the backport's title"},
 	{"pull_body", Text, "Backport of #{number} to `{target}`.\n\n---\n\n{body}", "template of the backport's description"},

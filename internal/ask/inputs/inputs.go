@@ -45,6 +45,7 @@ type values struct {
 	OnConflict       onConflict        `env:"on_conflict"`
 	Rules            rules             `env:"conflict_rules"`
 	Prerequisites    prerequisites     `env:"prerequisites"`
+	AutoResolve      autoResolve       `env:"auto_resolve"`
 	BranchName       branchTemplate    `env:"branch_name"`
 	PullTitle        textTemplate      `env:"pull_title"`
 	PullBody         textTemplate      `env:"pull_body"`
@@ -101,7 +102,7 @@ func Parse(ctx context.Context, given func(name string) string, serverURL string
 		DefaultTarget: string(v.DefaultTarget), LabelPattern: v.LabelPattern.compiled,
 		MilestoneBranch: backport.Template(v.MilestoneBranch), MilestoneCascade: bool(v.MilestoneCascade),
 		Soak: time.Duration(v.Soak), DryRun: bool(v.DryRun), EmptyCommit: !bool(v.CherryPick),
-		DraftConflicts: v.OnConflict == "draft", Rules: git.Rules(v.Rules),
+		DraftConflicts: v.OnConflict == "draft", Rules: git.Rules(v.Rules), AutoResolve: backport.AutoResolve(v.AutoResolve),
 		FindPrerequisites: v.Prerequisites != "", IncludePrerequisites: v.Prerequisites == "include",
 		BranchName: backport.Template(v.BranchName), PullTitle: backport.Template(v.PullTitle), PullBody: backport.Template(v.PullBody),
 		Draft: bool(v.Draft), Labels: v.Labels, CopyLabels: v.CopyLabels.compiled,

@@ -52,6 +52,18 @@ func (p *prerequisites) EnvDecode(text string) error {
 	return nil
 }
 
+// autoResolve is empty when off.
+type autoResolve string
+
+func (r *autoResolve) EnvDecode(text string) error {
+	if oneOf(text, "report", "apply") {
+		*r = autoResolve(strings.ToLower(text))
+	} else if !isOff(text) {
+		return errors.New("it takes report, apply or off")
+	}
+	return nil
+}
+
 // mergeMethod is empty when off.
 type mergeMethod string
 

@@ -16,6 +16,7 @@ const Usage = `/backport release/1.0 release/1.1           to these branches
 /backport other-repo master                 to another repository; also other-repo:master
 /backport --now release/1.0                 without waiting for the soak
 /backport --with-prerequisites release/1.0  with the earlier pull requests that it needs
+/backport --resolve release/1.0             settle a conflict in which the changes only touch
 /backport --force release/1.0               although a message says that the branch has it
 /backport disable release/1.0               take a request back; without a branch, all of them
 /backport help`
@@ -26,7 +27,7 @@ const name = "/backport"
 type Command struct {
 	Help, Disable          bool
 	Now, WithPrerequisites bool
-	Force                  bool
+	Force, Resolve         bool
 	// Words are the targets. Only the branches that exist can tell whether the first is a repository.
 	Words []string
 	// Mistake says what is wrong with the line, if anything is.
@@ -66,20 +67,22 @@ func parseArguments(words []string) Command {
 			c.Now = true
 		case isOption && option == "with-prerequisites":
 			c.WithPrerequisites = true
+		case isOption && option == "resolve":
+			c.Resolve = true
 		case isOption && option == "force":
 			c.Force = true
 		case option == "help" && (isOption || keyword), isOption && option == "h":
 			return Command{Help: true}
 		case isOption:
 			return Command{Mistake: markdown.Code(word) +
-				" is not an option of `/backport`; there are `--now`, `--with-prerequisites` and `--force`"}
+				" is not an option of `/backport`; there are `--now`, `--with-prerequisites`, `--resolve` and `--force`"}
 		case keyword && option == "disable":
 			c.Disable = true
 		default:
 			c.Words = append(c.Words, word)
 		}
 	}
-	if c.Disable && (c.Now || c.WithPrerequisites || c.Force) {
+	if c.Disable && (c.Now || c.WithPrerequisites || c.Force || c.Resolve) {
 		return Command{Mistake: "`/backport disable` takes no options"}
 	}
 	return c

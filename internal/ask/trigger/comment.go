@@ -114,7 +114,7 @@ func (t *Triggers) requestsOf(ctx context.Context, c slash.Command, batch backpo
 		requests = t.Finder.Disabling(requests, batch.Pull, record)
 	}
 	for i := range requests {
-		requests[i].Ask = backport.Ask{Now: c.Now, WithPrerequisites: c.WithPrerequisites, Force: c.Force}
+		requests[i].Ask = backport.Ask{Now: c.Now, WithPrerequisites: c.WithPrerequisites, Force: c.Force, Resolve: c.Resolve}
 	}
 	if len(c.Words) > 0 {
 		return unlessMistyped(requests)

@@ -1,5 +1,6 @@
 // Package resolve gets a conflicting pick to apply, by a chain of ways: a person's resolution on another
-// branch, then the prerequisites. What none resolves can become a draft with markers. It only reads.
+// branch, the prerequisites, then settling changes that only touch. What none resolves can become a
+// draft with markers. It only reads.
 package resolve
 
 import (
@@ -25,6 +26,7 @@ type Resolver struct {
 	Reuser        *Reuser
 	Prerequisites *prereq.Finder
 	Picker        pick.Picker
+	Files         Files // with nil, nothing is settled
 }
 
 // A Policy says what to do about prerequisites.
@@ -46,6 +48,7 @@ type Request struct {
 	// Others lists the original's other targets, the likeliest to serve first.
 	Others        func() ([]presence.Query, error)
 	Prerequisites Policy
+	Settling      Settling
 	Deadline      time.Time // of the search for prerequisites
 	// Known is an earlier search's finding that still holds, or nil.
 	Known *prereq.Finding
@@ -61,8 +64,11 @@ type Result struct {
 	// Reused is the merged backport whose resolution was taken, or nil.
 	Reused *forge.Pull
 	// Finding is what the search found. With [seal.Adapted], its proven prerequisites are in the Series.
-	Finding  prereq.Finding
-	Warnings []string
+	Finding prereq.Finding
+	// Places are where conflicts were settled in the Series. Resolvable means that all of them could be.
+	Places     []Place
+	Resolvable bool
+	Warnings   []string
 }
 
 // Resolved reports whether no conflict is left.
@@ -98,9 +104,9 @@ type way func(ctx context.Context, request Request, sofar Result) Result
 
 // Resolve fails only if the draft cannot be made. A way that fails leaves a warning, and the next is tried.
 func (r Resolver) Resolve(ctx context.Context, request Request) (Result, error) {
-	ways := []way{r.reuse, r.search}
+	ways := []way{r.reuse, r.search, r.settle}
 	if request.Prerequisites == IncludeFirst {
-		ways = []way{r.search, r.reuse}
+		ways = []way{r.search, r.reuse, r.settle}
 	}
 	var result Result
 	for _, try := range ways {
@@ -112,9 +118,7 @@ func (r Resolver) Resolve(ctx context.Context, request Request) (Result, error) 
 	if !request.Draft {
 		return result, nil
 	}
-	series, err := r.Picker.ApplyWithMarkers(ctx, pick.Series{Tree: request.Onto}, request.Landing)
-	result.Kind, result.Series = seal.Conflict, series
-	return result, err
+	return r.draft(ctx, request, result)
 }
 
 func (r Resolver) reuse(ctx context.Context, request Request, result Result) Result {

@@ -26,6 +26,7 @@ const (
 	Clean       Kind = "clean"
 	UnionMerged Kind = "united"   // union rules settled a conflict, and no line was lost
 	Adapted     Kind = "adapted"  // it holds more or less than the original did
+	Settled     Kind = "settled"  // the action settled conflicts in which the changes only touch
 	Conflict    Kind = "conflict" // with markers
 	Empty       Kind = "empty"    // to be filled by hand
 )

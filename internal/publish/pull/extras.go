@@ -127,6 +127,9 @@ func (o Options) labels(b Backport) []string {
 	if b.Kind == seal.Conflict {
 		labels = append(labels, forge.LabelConflict)
 	}
+	if b.Kind == seal.Settled {
+		labels = append(labels, forge.LabelAdapted)
+	}
 	for _, label := range b.Original.Labels {
 		if o.CopiesLabel(label) {
 			labels = append(labels, label)

@@ -67,6 +67,9 @@ func Notes(b Backport, work resolve.Result) string {
 		notes = append(notes, unionNote+" Both sides were kept, so check these files for lines that are there twice.",
 			bullets(files))
 	}
+	if len(work.Places) > 0 {
+		notes = append(notes, placesNote(b, work))
+	}
 	if len(notes) == 0 {
 		return ""
 	}
@@ -90,7 +93,7 @@ func TellsOfRevert(pull forge.Pull, revert git.Hash) bool {
 }
 
 var (
-	allNotes       = []string{revertNote, emptyNote, conflictNote, reuseNote, presence.IncludesNote, rulesNote, unionNote}
+	allNotes       = []string{revertNote, emptyNote, conflictNote, reuseNote, presence.IncludesNote, rulesNote, unionNote, settledNote}
 	notesWithFiles = []string{conflictNote, rulesNote, unionNote}
 	// A note is one line, and some have a list of files below. A person's edit may bring CRLF.
 	noteLine = regexp.MustCompile(`^.*\s*`)
@@ -108,6 +111,9 @@ func withoutNotes(body string, starts ...string) string {
 		note := noteLine.FindString(body)
 		if slices.Contains(notesWithFiles, allNotes[at]) {
 			note += fileList.FindString(body[len(note):])
+		}
+		if allNotes[at] == settledNote {
+			note += placeList.FindString(body[len(note):])
 		}
 		if !slices.Contains(starts, allNotes[at]) {
 			kept.WriteString(note)

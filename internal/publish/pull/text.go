@@ -63,6 +63,9 @@ func (o Options) text(b Backport, number int) text {
 	if b.Kind != seal.Clean || b.Revert != nil {
 		bodyLimit -= maxNotes
 	}
+	if b.Kind == seal.Settled || b.Kind == seal.Conflict {
+		bodyLimit -= maxPlaces
+	}
 	warning := titleWarnings[b.Kind]
 	return text{
 		title:          fitTitle(title, values, maxTitle, b.link()),

@@ -70,6 +70,10 @@ func verdict(g group) string {
 // explain says why, and the one thing to do next. Any other way is folded.
 func (l Links) explain(g group, results []backport.Result, files string) string {
 	r := g[0]
+	settle := markdown.Code("/backport --resolve " + strings.Join(g.targets(), " "))
+	if r.Preview() && r.Conflict.Resolvable {
+		return markdown.Paragraphs(files, "The changes only touch. To have the action settle that after the merge, comment "+settle+".")
+	}
 	if r.Preview() {
 		return markdown.Paragraphs(files,
 			"There is nothing to do yet. If it still conflicts after the merge, this comment will say how to go on.")
@@ -84,6 +88,10 @@ func (l Links) explain(g group, results []backport.Result, files string) string 
 		others = fmt.Sprintf("Once that backport is merged, the action tries its resolution on %s by itself.",
 			listTargets(g[1:], markdown.Code))
 	}
+	if len(r.Prerequisites) == 0 && r.Conflict.Resolvable {
+		next := "**Next:** comment " + settle + ". The backport then shows each settled place, for a reviewer to check."
+		return markdown.Paragraphs(files, l.guess(r.Conflict), next, fold("Or resolve it by hand", markdown.Paragraphs(l.resolving(r, ""), others)))
+	}
 	if len(r.Prerequisites) == 0 {
 		lead := "**Next:** resolve it by hand"
 		if len(g) > 1 {
@@ -96,6 +104,9 @@ func (l Links) explain(g group, results []backport.Result, files string) string 
 		next += " to take them all."
 	} else {
 		next += " to take both."
+	}
+	if r.Conflict.Resolvable {
+		next += " To take this one alone, comment " + settle + ": the changes only touch, so the action can settle them."
 	}
 	return markdown.Paragraphs(l.proof(r), next,
 		fold("Or resolve the conflict by hand", markdown.Paragraphs(files, l.resolving(r, ""), others)))

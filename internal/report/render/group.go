@@ -34,6 +34,7 @@ func groupsOf(results []backport.Result) []group {
 func sameConflict(a, b backport.Result) bool {
 	sameFile := func(a, b git.ConflictedFile) bool { return a.Path == b.Path && a.Kind == b.Kind }
 	sameForm := a.Preview() == b.Preview() && a.Conflict.Drafted == b.Conflict.Drafted && (a.Number == 0) == (b.Number == 0)
+	sameForm = sameForm && a.Conflict.Resolvable == b.Conflict.Resolvable
 	return a.Pull == b.Pull && a.Target.Repo == b.Target.Repo && sameForm && len(a.Conflict.Files) > 0 &&
 		slices.EqualFunc(a.Conflict.Files, b.Conflict.Files, sameFile) && a.Conflict.Omitted == b.Conflict.Omitted &&
 		slices.Equal(a.Conflict.Picks, b.Conflict.Picks) && slices.Equal(a.Prerequisites, b.Prerequisites)
@@ -61,7 +62,7 @@ func resolvedElsewhere(r backport.Result, results []backport.Result) (backport.R
 
 // reuses returns the row whose resolution the action will try for r's conflict, if there is one.
 func reuses(r backport.Result, results []backport.Result) (backport.Result, bool) {
-	if other, ok := resolvedElsewhere(r, results); ok || r.Conflict == nil || r.Preview() || len(r.Prerequisites) > 0 {
+	if other, ok := resolvedElsewhere(r, results); ok || r.Conflict == nil || r.Preview() || len(r.Prerequisites) > 0 || r.Conflict.Resolvable {
 		return other, ok
 	}
 	newest := r

@@ -20,6 +20,8 @@ type resultJSON struct {
 	URL           string          `json:"url,omitempty"`
 	Branch        string          `json:"branch,omitempty"`
 	Conflicts     []string        `json:"conflicts,omitempty"`
+	Resolvable    bool            `json:"resolvable,omitempty"`
+	Resolved      []string        `json:"resolved,omitempty"`
 	Prerequisites []int           `json:"prerequisites,omitempty"`
 	Same          *bool           `json:"same,omitempty"`
 	Reason        string          `json:"reason,omitempty"`
@@ -46,6 +48,11 @@ func jsonOf(r backport.Result, mostConflicts int) resultJSON {
 	if row.Conflicts = conflictPaths(r); len(row.Conflicts) > mostConflicts {
 		row.Reason += fmt.Sprintf(" Of %d conflicting files, %d are listed.", len(row.Conflicts), mostConflicts)
 		row.Conflicts = row.Conflicts[:mostConflicts]
+	}
+	row.Resolvable = r.Conflict != nil && r.Conflict.Resolvable
+	if row.Resolved = r.Resolved; len(r.Resolved) > mostConflicts {
+		row.Reason += fmt.Sprintf(" Of %d settled files, %d are listed.", len(r.Resolved), mostConflicts)
+		row.Resolved = r.Resolved[:mostConflicts]
 	}
 	for _, change := range r.Prerequisites {
 		row.Prerequisites = append(row.Prerequisites, change.Number)

@@ -65,6 +65,7 @@ func (r row) weight() int {
 }
 
 func withFewerFiles(r row, most int) row {
+	r.Resolved = r.Resolved[:min(len(r.Resolved), most)]
 	if r.Conflict != nil && len(r.Conflict.Files) > most {
 		c := *r.Conflict
 		c.Files, c.Omitted = c.Files[:most], c.Omitted+len(c.Files)-most
@@ -82,7 +83,7 @@ func withoutSeen(r row) row {
 
 func withoutInstructions(r row) row {
 	if c := r.Conflict; c != nil {
-		r.Conflict = &storedConflict{Files: c.Files, Omitted: c.Omitted, Drafted: c.Drafted}
+		r.Conflict = &storedConflict{Files: c.Files, Omitted: c.Omitted, Drafted: c.Drafted, Resolvable: c.Resolvable}
 	}
 	return r
 }

@@ -21,6 +21,7 @@ type row struct {
 	Branch        string          `json:"branch,omitempty"`
 	Conflict      *storedConflict `json:"conflict,omitempty"`
 	Prerequisites []storedChange  `json:"prerequisites,omitempty"`
+	Resolved      []string        `json:"resolved,omitempty"`
 	Source        backport.Source `json:"source,omitempty"`
 	Ask           storedAsk       `json:"ask,omitzero"`
 	PendingSteps  []string        `json:"undone,omitempty"`
@@ -36,6 +37,7 @@ type storedConflict struct {
 	Files          []storedFile   `json:"files"`
 	Omitted        int            `json:"omitted,omitempty"`
 	Drafted        bool           `json:"drafted,omitempty"`
+	Resolvable     bool           `json:"resolvable,omitempty"`
 	Picks          []git.Hash     `json:"picks,omitempty"`
 	Range          bool           `json:"range,omitempty"`
 	Mainline       bool           `json:"mainline,omitempty"`
@@ -57,6 +59,7 @@ type storedChange struct {
 type storedAsk struct {
 	Now               bool     `json:"now,omitempty"`
 	WithPrerequisites bool     `json:"withPrerequisites,omitempty"`
+	Resolve           bool     `json:"resolve,omitempty"`
 	Force             bool     `json:"-"` // ForcedAt keeps it
 	Empty             bool     `json:"empty,omitempty"`
 	Anew              bool     `json:"anew,omitempty"`
@@ -87,13 +90,13 @@ func rowOf(r backport.Result, at int64) row {
 		Target: r.Target, Status: r.Status, Cause: r.Cause, Reason: r.Reason, Number: r.Number, URL: r.URL, Branch: r.Branch,
 		Prerequisites: convert(r.Prerequisites, storeChange), Source: r.Source, Ask: storedAsk(r.Ask),
 		PendingSteps: r.Undone, Seen: storedSeen(r.Seen), Disables: r.Disables, At: at,
-		Comparison: storedComparison(r.Comparison),
+		Comparison: storedComparison(r.Comparison), Resolved: r.Resolved,
 	}
 	if c := r.Conflict; c != nil {
 		stored.Conflict = &storedConflict{
 			Files:   convert(c.Files, func(f git.ConflictedFile) storedFile { return storedFile{f.Path, f.Kind} }),
 			Omitted: c.Omitted, Drafted: c.Drafted, Picks: c.Picks, Range: c.Range, Mainline: c.Mainline,
-			Suspects: convert(c.Suspects, storeChange), NothingMissing: c.NothingMissing,
+			Suspects: convert(c.Suspects, storeChange), NothingMissing: c.NothingMissing, Resolvable: c.Resolvable,
 		}
 	}
 	return stored
@@ -105,7 +108,7 @@ func (r row) result() backport.Result {
 		Target: r.Target, Status: r.Status, Cause: r.Cause, Reason: r.Reason, Number: r.Number, URL: r.URL, Branch: r.Branch,
 		Prerequisites: convert(r.Prerequisites, loadChange), Source: r.Source, Ask: backport.Ask(r.Ask),
 		Undone: r.PendingSteps, Seen: backport.Seen(r.Seen), Disables: r.Disables,
-		Comparison: backport.Comparison(r.Comparison),
+		Comparison: backport.Comparison(r.Comparison), Resolved: r.Resolved,
 	}
 	if c := r.Conflict; c != nil {
 		result.Conflict = &backport.Conflict{
@@ -113,7 +116,7 @@ func (r row) result() backport.Result {
 				return git.ConflictedFile{Path: f.Path, Kind: f.Kind}
 			}),
 			Omitted: c.Omitted, Drafted: c.Drafted, Picks: c.Picks, Range: c.Range, Mainline: c.Mainline,
-			Suspects: convert(c.Suspects, loadChange), NothingMissing: c.NothingMissing,
+			Suspects: convert(c.Suspects, loadChange), NothingMissing: c.NothingMissing, Resolvable: c.Resolvable,
 		}
 	}
 	return result

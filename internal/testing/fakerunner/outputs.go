@@ -19,6 +19,8 @@ type Result struct {
 	URL           string   `json:"url"`
 	Branch        string   `json:"branch"`
 	Conflicts     []string `json:"conflicts"`
+	Resolvable    bool     `json:"resolvable"`
+	Resolved      []string `json:"resolved"`
 	Prerequisites []int    `json:"prerequisites"`
 	Same          *bool    `json:"same"`
 	Reason        string   `json:"reason"`
