@@ -14,6 +14,8 @@ inputs:
     description: With pr, the branches to backport to. Also globs such as release/*, and repo:branch.
   default_target:
     description: The target when a person asks and nothing names one. Of a glob, the highest version is taken.
+  maintained:
+    description: The branches that still get fixes, as names or globs.
   cherry_pick:
     description: If false, open a draft with one empty commit, to be filled by hand.
     default: "true"

@@ -13,6 +13,7 @@ import (
 type Settings struct {
 	Repo        Repo // where the originals are
 	TargetRepos []Repo
+	Maintained  []string // the branches or globs that still get fixes; empty: all
 
 	DefaultTarget    string
 	LabelPattern     *regexp.Regexp // nil: only backport=<target> labels are requests

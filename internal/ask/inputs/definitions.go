@@ -27,6 +27,7 @@ var Definitions = []Definition{
 	{"pr", List, "", "pull requests: 123, #123 or URLs"},
 	{"target", List, "", "branches, globs such as release/*, or repo:branch"},
 	{"default_target", Text, "", "branch to use when nothing names one; of a glob, the highest version"},
+	{"maintained", List, "", "branches or globs that still get fixes"},
 	{"cherry_pick", Boolean, "true", "false opens a draft with one empty commit, to be filled by hand"},
 	{"dry_run", Boolean, "false", "report what would happen, and write nothing"},
 	{"force", Boolean, "false", "with pr: pick even if the target's messages say that it has the change"},

@@ -34,6 +34,7 @@ type values struct {
 	Pulls            pullList          `env:"pr"`
 	Targets          branchList        `env:"target"`
 	DefaultTarget    oneBranch         `env:"default_target"`
+	Maintained       maintainedList    `env:"maintained"`
 	CherryPick       boolean           `env:"cherry_pick"`
 	DryRun           boolean           `env:"dry_run"`
 	Force            boolean           `env:"force"`
@@ -98,7 +99,7 @@ func Parse(ctx context.Context, given func(name string) string, serverURL string
 		return Inputs{}, badInput("done_label", text, err)
 	}
 	return Inputs{Token: v.Token, Pulls: pulls, Targets: v.Targets, Force: bool(v.Force), Settings: backport.Settings{
-		Repo: repo, TargetRepos: v.TargetRepos,
+		Repo: repo, TargetRepos: v.TargetRepos, Maintained: v.Maintained,
 		DefaultTarget: string(v.DefaultTarget), LabelPattern: v.LabelPattern.compiled,
 		MilestoneBranch: backport.Template(v.MilestoneBranch), MilestoneCascade: bool(v.MilestoneCascade),
 		Soak: time.Duration(v.Soak), DryRun: bool(v.DryRun), EmptyCommit: !bool(v.CherryPick),

@@ -36,6 +36,16 @@ func (l *branchList) EnvDecode(text string) error {
 	return nil
 }
 
+// maintainedList is nil when any branch may be a target.
+type maintainedList []string
+
+func (l *maintainedList) EnvDecode(text string) error {
+	if *l = items(text); len(*l) == 0 && !isNone(text) {
+		return errors.New("it takes branches, or globs such as release/*")
+	}
+	return nil
+}
+
 type oneBranch string
 
 func (b *oneBranch) EnvDecode(text string) error {
