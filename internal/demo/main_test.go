@@ -23,6 +23,8 @@ func TestEverySceneShowsItsOutcome(t *testing.T) {
 		"⏳ waiting | It builds on",
 		"🟣 merged",
 		"[release/1.1] Bound the queue again",
+		"+timeout = 30s",
+		"It is the same change as the original.",
 		"milestone 1.1; auto-merge by squash",
 	} {
 		assert.Check(t, cmp.Contains(out.String(), shown))

@@ -24,6 +24,7 @@ var scenes = []struct {
 	{"A /backport comment before the merge", (*demo).comment},
 	{"A milestone, with auto-merge", (*demo).milestone},
 	{"A fix that waits for the backport that it builds on", (*demo).chain},
+	{"A hand-made backport that is not quite the same change", (*demo).handMade},
 }
 
 func newWidgetRepo(hub *fakegithub.Server) *fakegithub.Repo {

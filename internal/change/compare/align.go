@@ -34,8 +34,8 @@ func (d diff) lines() []Line {
 		for _, text := range d.removed(h) {
 			lines = append(lines, Line{Text: text, Place: h.New.Start + 1})
 		}
-		for _, text := range d.added(h) {
-			lines = append(lines, Line{Added: true, Text: text, Place: h.New.Start + 1})
+		for i, text := range d.added(h) {
+			lines = append(lines, Line{Added: true, Text: text, Place: h.New.Start + 1 + i})
 		}
 	}
 	return lines
@@ -100,11 +100,31 @@ func (d diff) slideTowards(other diff) {
 // alike reports whether one of two diffs tells what both changes do. Only the shorter is tried: a
 // longer one that moves a line would also describe a change that takes the line out and puts it back.
 func alike(a, b diff) bool {
-	if slices.EqualFunc(a.hunks, b.hunks, func(x, y git.Hunk) bool { return a.key(x) == b.key(y) }) {
+	if hunkForHunk(a, b) {
 		return true
 	}
 	x, y := a.lines(), b.lines()
 	return sameBalance(x, y) && (len(x) <= len(y) && a.describes(b) || len(y) <= len(x) && b.describes(a))
+}
+
+// hunkForHunk reports whether each hunk of one diff can be slid to read as the other's at its index can.
+func hunkForHunk(a, b diff) bool {
+	if len(a.hunks) != len(b.hunks) {
+		return false
+	}
+	for i := range a.hunks {
+		if a.key(a.hunks[i]) == b.key(b.hunks[i]) {
+			continue
+		}
+		could := map[[2]string]bool{}
+		for _, h := range a.slides(i) {
+			could[a.key(h)] = true
+		}
+		if !slices.ContainsFunc(b.slides(i), func(h git.Hunk) bool { return could[b.key(h)] }) {
+			return false
+		}
+	}
+	return true
 }
 
 // sameBalance reports whether each line becomes as much more or less frequent in both, which no alignment changes.

@@ -61,7 +61,7 @@ type Side struct {
 type Line struct {
 	Added bool
 	Text  string // with its line end, which a file's last may lack
-	// Place is where the run of changed lines that holds it starts in the new file, counted from 1.
+	// Place is its number in the new file, from 1. A removed line has that of the line which takes its place.
 	Place int
 }
 

@@ -105,9 +105,9 @@ func mode(s compare.Side) string {
 
 func content(s compare.Side) string {
 	if s.Content == "" {
-		return "gives it no new content"
+		return "sets no new content"
 	}
-	return "gives it the binary content " + markdown.Code(s.Content.Short())
+	return "sets its content to the object " + markdown.Code(s.Content.Short())
 }
 
 func lines(title string, all []compare.Line, most int) string {
@@ -116,7 +116,7 @@ func lines(title string, all []compare.Line, most int) string {
 	}
 	var block []string
 	for i, line := range all[:min(len(all), most)] {
-		if i == 0 || line.Place != all[i-1].Place {
+		if i == 0 || !follows(line, all[i-1]) {
 			block = append(block, fmt.Sprintf("@@ line %d @@", line.Place))
 		}
 		sign := "-"
@@ -134,6 +134,13 @@ func lines(title string, all []compare.Line, most int) string {
 		rest = fmt.Sprintf("And %s.", count(len(all)-most, "more line"))
 	}
 	return markdown.Paragraphs(title, markdown.Block("diff", strings.Join(block, "\n")), rest)
+}
+
+func follows(line, previous compare.Line) bool {
+	if previous.Added {
+		return line.Place == previous.Place+1
+	}
+	return line.Place == previous.Place
 }
 
 // printable keeps tabs, and spells out what else cannot be seen, such as a carriage return.
