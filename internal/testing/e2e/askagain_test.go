@@ -53,7 +53,7 @@ func TestUndoneExtrasAreCompletedUnlessAPersonStepsIn(t *testing.T) {
 			b.By(fakegithub.Maintainer).Unlabel("backport")
 		}, "", "rev1"},
 		"the reviewer has reviewed": {func(b *fakegithub.Pull) { b.By("rev1").Review("APPROVED") }, "backport", ""},
-		"one pushed":                {func(b *fakegithub.Pull) { b.AddCommits(adding("by-hand")) }, "", ""},
+		"one pushed":                {func(b *fakegithub.Pull) { b.AddCommits(adding("by-hand")) }, "backport-adapted", ""},
 	} {
 		t.Run(name, func(t *testing.T) {
 			w := newWorld(t)
@@ -215,6 +215,9 @@ func TestOnlyAPullRequestFromHereThatNamesTheOriginalIsItsBackport(t *testing.T)
 			c.spec.Head, c.spec.Base, c.spec.Changes = firstBackportBranch, release, []fakegithub.Change{adding("theirs")}
 			theirs := w.repo.Open(c.spec)
 			before := theirs.Snapshot()
+			if c.want == "exists" { // only a backport is compared
+				before.Labels = []string{"backport-adapted"}
+			}
 
 			w.dispatch(pull, release).ended(c.code, statuses{release: c.want})
 

@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"net/http"
+	"slices"
 	"strings"
 	"testing"
 
@@ -20,6 +21,11 @@ func smuggled() fakegithub.Change { return edit("src/c.txt", changed{7: "smuggle
 func pushTo(pull *fakegithub.Pull, changes ...fakegithub.Change) news {
 	pull.AddCommits(changes...)
 	return newsOf(pull, "synchronize")
+}
+
+// noticesOn returns the action's comments on a backport, without its comparison.
+func noticesOn(backport *fakegithub.Pull) []string {
+	return slices.DeleteFunc(said(backport), func(body string) bool { return strings.HasPrefix(body, "<!-- backport-action:comparison") })
 }
 
 // foundSame asserts the verdict in the results of a green run.
@@ -98,6 +104,19 @@ func TestOurBackportIsComparedOnceAPersonHasPushedToIt(t *testing.T) {
 	assert.Assert(t, w.hears(byPullEvent, newsOf(backport, "synchronize")).gave("#1 exists").result().Same == nil)
 	w.hears(byPullEvent, pushTo(backport, smuggled())).foundSame(false)
 	assertLabelledWith(t, backport, append(ours.Labels, "backport-adapted")...)
+}
+
+func TestASettledBackportKeepsItsLabelAndIsNotComparedWhileUntouched(t *testing.T) {
+	w := newWorld(t)
+	w.repo.Commit(release, edit("a.txt", changed{4: "next to it"}))
+	w.dispatch(w.merged(fix()), release, with{"auto_resolve": "apply"}).gave("#1 created")
+	backport := w.backport()
+	w.repo.Commit(release, adding("more"))
+	backport.MergeBaseIntoHead(nil)
+
+	run := w.hears(byPullEvent, newsOf(backport, "synchronize")).gave("#1 exists")
+
+	assert.Assert(t, run.result().Same == nil && hasLabel(backport, "backport-adapted") && len(said(backport)) == 0)
 }
 
 func TestUpdatingTheBranchIsNoChange(t *testing.T) {

@@ -138,10 +138,10 @@ func (w *world) oldConflictDraft() (original, draft *fakegithub.Pull) {
 }
 
 // assertOrdinary checks that nothing is left of a conflict, and that the reviewer is asked.
-func assertOrdinary(t *testing.T, original, backport *fakegithub.Pull) {
+func assertOrdinary(t *testing.T, original, backport *fakegithub.Pull, moreLabels ...string) {
 	t.Helper()
 	b := backport.Snapshot()
-	assertLabelledWith(t, backport, "backport")
+	assertLabelledWith(t, backport, append([]string{"backport"}, moreLabels...)...)
 	assert.DeepEqual(t, b.Reviewers, []string{"rev1"})
 	assert.Assert(t, !strings.Contains(b.Title+b.Body, "conflicts"), "%s\n%s", b.Title, b.Body)
 	assertContains(t, b.Body, "#1")
@@ -169,7 +169,7 @@ func TestAConflictDraftThatAPersonHasResolvedGetsItsReviewers(t *testing.T) {
 
 		w.hears(how, newsOf(draft, "synchronize"), withDrafts).gave("#1 exists")
 
-		assertOrdinary(t, original, draft)
+		assertOrdinary(t, original, draft, "backport-adapted")
 		assert.Assert(t, draft.Snapshot().HeadSHA == resolution && !hasAutoMerge(draft))
 		w.assertSettled(withDrafts)
 	})
@@ -198,5 +198,5 @@ func TestAConflictIsFollowedWhereThereAreNoDrafts(t *testing.T) {
 
 	backport.AddCommits(fix())
 	w.sweep(withDrafts).gave()
-	assertOrdinary(t, original, backport)
+	assertOrdinary(t, original, backport, "backport-adapted")
 }

@@ -64,7 +64,7 @@ func TestABackportWithAPersonsWorkOnlyLosesAutoMergeWhenItsOriginalIsReverted(t 
 		w.hears(how, w.squashes(revert), mergingItself).gave()
 
 		assert.Assert(t, backport.Snapshot().Open && !hasAutoMerge(backport))
-		assertNamesRevert(t, only(t, said(backport)), revert)
+		assertNamesRevert(t, only(t, noticesOn(backport)), revert)
 		w.assertSettled(mergingItself)
 	})
 }
@@ -79,7 +79,7 @@ func TestSomebodyElsesBackportIsToldOfTheRevertAndStaysOpen(t *testing.T) {
 		w.hears(how, w.squashes(revert)).gave()
 
 		assert.Assert(t, backport.Snapshot().Open)
-		assertNamesRevert(t, only(t, said(backport)), revert)
+		assertNamesRevert(t, only(t, noticesOn(backport)), revert)
 	})
 }
 
