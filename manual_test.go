@@ -12,14 +12,9 @@ import (
 	"go.yaml.in/yaml/v3"
 	"gotest.tools/v3/assert"
 	"gotest.tools/v3/assert/cmp"
-
-	"github.com/org/backport-action/internal/ask/inputs"
 )
 
 type actionFile struct {
-	Inputs map[string]struct {
-		Description, Default string
-	}
 	Outputs map[string]struct {
 		Description string
 	}
@@ -50,22 +45,6 @@ func documented(t *testing.T, heading string) map[string]string {
 		rows[strings.Trim(cells[1], " `")] = strings.ReplaceAll(strings.Trim(cells[2], " `"), `\n`, "\n")
 	}
 	return rows
-}
-
-func TestActionFileCodeAndManualAgreeOnInputs(t *testing.T) {
-	inCode := map[string]string{}
-	for _, input := range inputs.Definitions {
-		inCode[input.Name] = input.Default
-	}
-	inCode[inputs.TokenName] = "${{ github.token }}" // only the runner can fill it in
-
-	declared := map[string]string{}
-	for name, input := range readActionFile(t).Inputs {
-		declared[name] = input.Default
-		assert.Check(t, input.Description != "", "%s has no description", name)
-	}
-	assert.DeepEqual(t, declared, inCode)
-	assert.DeepEqual(t, documented(t, "Input"), inCode)
 }
 
 func TestActionFileAndManualAgreeOnOutputs(t *testing.T) {

@@ -49,9 +49,9 @@ func addFlags(set *pflag.FlagSet) *flags {
 		}
 		help := input.Help
 		if input.Default != "" && input.Default != "false" {
-			// pflag would read a word in backticks as the name of the value.
-			help += fmt.Sprintf(" (default %q)", strings.ReplaceAll(input.Default, "`", ""))
+			help += fmt.Sprintf(" (default %q)", input.Default)
 		}
+		help = strings.ReplaceAll(help, "`", "") // pflag would read a word in backticks as the name of the value
 		if flag := f.set.VarPF(&inputFlag{kind: input.Kind}, input.Name, "", help); input.Kind == inputs.Boolean {
 			flag.NoOptDefVal = "true"
 		}

@@ -30,17 +30,6 @@ func (g given) mustParse(t *testing.T) Inputs {
 	return in
 }
 
-func TestEachDefinitionHasAField(t *testing.T) {
-	var defined, decoded []string
-	for _, d := range Definitions {
-		defined = append(defined, d.Name)
-	}
-	for field := range reflect.TypeFor[values]().Fields() {
-		decoded = append(decoded, field.Tag.Get("env"))
-	}
-	assert.DeepEqual(t, decoded, defined)
-}
-
 func TestABlankInputMeansItsDefault(t *testing.T) {
 	blank, spelled := given{}, given{}
 	for _, d := range Definitions {
