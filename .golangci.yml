@@ -78,8 +78,18 @@ linters:
             - pkg: github.com/org/backport-action/internal/app
             - pkg: github.com/org/backport-action/githubx
             - pkg: github.com/org/backport-action/gitexec
+            - pkg: github.com/org/backport-action/internal/local
             - pkg: github.com/org/backport-action/internal/ask/trigger
             - pkg: github.com/org/backport-action/internal/ask/inputs
+        local:
+          files:
+            - "${base-path}/internal/local/**"
+            - "!$test"
+          deny:
+            - pkg: github.com/org/backport-action/internal/app
+            - pkg: github.com/org/backport-action/internal/report
+            - pkg: github.com/org/backport-action/githubx
+            - pkg: github.com/org/backport-action/gitexec
         below-report:
           files:
             - "${base-path}/{githubx,gitexec}/**"

@@ -87,6 +87,8 @@ func judgeOpen(p plan, b openBackport) plan {
 		p.complete = &completion{backport: b.Pull, kind: b.Kind, resolved: true}
 	case had:
 		p.complete = &completion{backport: b.Pull, kind: seal.Adapted, steps: []string{"reviewers"}, resolved: true}
+	case !byAction && recorded.Number != b.Number && pull.HandedOver(b.Pull):
+		p.complete = &completion{backport: b.Pull, kind: seal.None, steps: pull.AllSteps()}
 	case !byAction:
 		// Those who reviewed are asked once a person has resolved it, whatever that person pushes later.
 		if recorded.Number == b.Number && recorded.Cause == fault.ByHand && len(recorded.Undone) > 0 {

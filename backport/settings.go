@@ -82,8 +82,7 @@ func (s Settings) pullOptions() pull.Options {
 }
 
 func (s Settings) copiesLabel(label string) bool {
-	_, request := s.naming().LabelTarget(label)
-	return s.CopyLabels != nil && s.CopyLabels.MatchString(label) && !request && !s.naming().IsStateLabel(label)
+	return s.naming().Copies(s.CopyLabels, label)
 }
 
 // Fingerprint changes when a conflict might go another way than it did.

@@ -108,8 +108,10 @@ func withTimeLimit(ctx context.Context, command string) (context.Context, contex
 	return context.WithTimeoutCause(ctx, commandTimeout, &fault.Fault{Cause: fault.Unavailable, Detail: detail})
 }
 
-func (r *Repository) redact(text string) string {
-	for _, secret := range Secrets(r.options.Token) {
+func (r *Repository) redact(text string) string { return r.options.redact(text) }
+
+func (o Options) redact(text string) string {
+	for _, secret := range Secrets(o.Token) {
 		text = strings.ReplaceAll(text, secret, "***")
 	}
 	return text

@@ -24,6 +24,9 @@ func (e *exitError) Error() string {
 	return fmt.Sprintf("git %s exited with %d (%s)", e.command, e.code, detail)
 }
 
+// ExitCode returns -1 if a signal ended git.
+func (e *exitError) ExitCode() int { return e.code }
+
 func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
 
 // Git exits with 128 for nearly everything, so the cause is only in its words. The first match counts.

@@ -2,7 +2,7 @@
 //
 // The repository is shallow and blobless, and has no index and no checked-out files: a pick is a
 // merge of three trees by git merge-tree, the engine behind git cherry-pick. Nothing from the
-// repository or from the user's configuration can run.
+// repository or from the user's configuration can run. Only a [Clone] runs git as the user would.
 package gitexec
 
 import (

@@ -13,6 +13,9 @@ import (
 type repoAnswer struct {
 	FullName      string `json:"full_name"`
 	DefaultBranch string `json:"default_branch"`
+	Parent        struct {
+		FullName string `json:"full_name"`
+	} `json:"parent"`
 }
 
 // pullAnswer replaces the fields of go-github's type that hold a repository, and adds the stack.

@@ -104,9 +104,9 @@ func (c *Client) PullCommits(ctx context.Context, pull forge.Pull) ([]git.Commit
 // [fault.PullExists], and comes once lists show theirs.
 func (c *Client) CreatePull(ctx context.Context, repo git.Repo, pull forge.NewPull) (forge.Pull, error) {
 	find := func() (forge.Pull, bool, error) {
-		pulls, err := c.PullsFrom(ctx, repo, pull.Head)
+		pulls, err := c.pullsFromHead(ctx, repo, pull)
 		found, ok := forge.Newest(pulls, func(p forge.Pull) bool {
-			return p.Open && !p.Fork && p.Head.Name == pull.Head && p.Base.Name == pull.Base
+			return p.Open && p.Fork == fromFork(pull) && p.Head.Name == pull.Head && p.Base.Name == pull.Base
 		})
 		return found, ok, err
 	}
@@ -116,8 +116,7 @@ func (c *Client) CreatePull(ctx context.Context, repo git.Repo, pull forge.NewPu
 		return find()
 	}
 	send := func(ctx context.Context, api *github.Client) (forge.Pull, *github.Response, error) {
-		body := github.NewPullRequest{Title: &pull.Title, Body: &pull.Body, Head: &pull.Head, Base: &pull.Base, Draft: &pull.Draft}
-		created, response, err := call[pullAnswer](http.MethodPost, repo, "/pulls", body)(ctx, api)
+		created, response, err := call[pullAnswer](http.MethodPost, repo, "/pulls", newPullBody(pull))(ctx, api)
 		if err != nil {
 			return forge.Pull{}, response, err
 		}
@@ -138,6 +137,15 @@ func (c *Client) CreatePull(ctx context.Context, repo git.Repo, pull forge.NewPu
 		c.patience.noteOpened(opened)
 	}
 	return opened, err
+}
+
+func newPullBody(pull forge.NewPull) github.NewPullRequest {
+	body := github.NewPullRequest{Title: &pull.Title, Body: &pull.Body, Head: &pull.Head, Base: &pull.Base, Draft: &pull.Draft}
+	if fromFork(pull) {
+		body.Head, body.HeadRepo = new(pull.Fork.Owner+":"+pull.Head), new(pull.Fork.String())
+		body.MaintainerCanModify = &pull.MaintainersMayPush
+	}
+	return body
 }
 
 // awaitListed waits for a list to show a pull request that GitHub says is there.

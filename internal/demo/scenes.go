@@ -21,6 +21,7 @@ var scenes = []struct {
 	{`A clean backport, from "Run workflow"`, (*demo).clean},
 	{"A conflict with a change on the release branch", (*demo).conflict},
 	{"A conflict that an earlier pull request would resolve", (*demo).prerequisite},
+	{"A conflict, resolved in your own clone", (*demo).resolve},
 	{"A /backport comment before the merge", (*demo).comment},
 	{"A milestone, with auto-merge", (*demo).milestone},
 	{"A fix that waits for the backport that it builds on", (*demo).chain},
@@ -30,12 +31,13 @@ var scenes = []struct {
 func newWidgetRepo(hub *fakegithub.Server) *fakegithub.Repo {
 	repo := hub.NewRepo("acme/widget", "main")
 	repo.Commit("main", fakegithub.Change{Message: "Start", Files: fakegithub.Files{
-		"pool.conf":  fakegithub.Text("max_idle = 0\n"),
-		"log.conf":   fakegithub.Text("level = debug\n"),
-		"retry.conf": fakegithub.Text("attempts = 1\n"),
-		"tls.conf":   fakegithub.Text("min_version = 1.0\n"),
-		"queue.conf": fakegithub.Text("length = 10\n"),
-		"cache.conf": fakegithub.Text("expires = never\n"),
+		"pool.conf":    fakegithub.Text("max_idle = 0\n"),
+		"log.conf":     fakegithub.Text("level = debug\n"),
+		"retry.conf":   fakegithub.Text("attempts = 1\n"),
+		"tls.conf":     fakegithub.Text("min_version = 1.0\n"),
+		"queue.conf":   fakegithub.Text("length = 10\n"),
+		"workers.conf": fakegithub.Text("count = 1\n"),
+		"cache.conf":   fakegithub.Text("expires = never\n"),
 	}})
 	repo.CreateBranch(older, "main")
 	repo.CreateBranch(newer, "main")

@@ -88,6 +88,9 @@ type NewPull struct {
 	Head, Base  string
 	Title, Body string
 	Draft       bool
+	Fork        git.Repo // that holds the head; zero if the repository itself does
+	// MaintainersMayPush opens the fork's branch to them. Only the person who owns the fork can allow that.
+	MaintainersMayPush bool
 }
 
 // AutoMerge says how GitHub should merge once the checks pass.

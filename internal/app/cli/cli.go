@@ -18,6 +18,7 @@ import (
 )
 
 const description = `Backports merged pull requests, without touching your clone.
+To resolve a conflict in your clone, see "backport-action resolve --help".
 
 The token comes from GH_TOKEN, GITHUB_TOKEN or "gh auth token".
 For GitHub Enterprise Server, set GITHUB_SERVER_URL, and GITHUB_API_URL if it is not under /api/v3.`
@@ -28,6 +29,7 @@ func Run(ctx context.Context, host serve.Host) bool {
 	log := terminal{runner.Runner{Log: host.Stderr}}
 	succeeded := true
 	root := backportCommand(host, log, &succeeded)
+	root.AddCommand(resolveCommand(host, log, &succeeded))
 	root.SetArgs(append([]string{}, host.Args...)) // for nil, cobra would read os.Args
 	root.SetOut(host.Stdout)
 	root.SetErr(host.Stderr)

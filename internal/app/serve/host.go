@@ -25,7 +25,8 @@ type Host struct {
 // Getenv returns a variable of the environment, or "".
 func (h Host) Getenv(name string) string { return environ.Get(h.Env, name) }
 
-func (h Host) withDefaults() Host {
+// WithDefaults fills in what only tests set.
+func (h Host) WithDefaults() Host {
 	if h.Now == nil {
 		h.Now = time.Now
 	}

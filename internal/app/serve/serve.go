@@ -6,16 +6,11 @@ import (
 	"context"
 	"fmt"
 	"runtime/debug"
-	"strings"
-	"unicode"
 
 	"github.com/org/backport-action/backport"
-	"github.com/org/backport-action/gitexec"
-	"github.com/org/backport-action/githubx"
 	"github.com/org/backport-action/internal/ask/follow"
 	"github.com/org/backport-action/internal/ask/inputs"
 	"github.com/org/backport-action/internal/ask/trigger"
-	"github.com/org/backport-action/internal/fault"
 	"github.com/org/backport-action/internal/report/render"
 	"github.com/org/backport-action/internal/report/status"
 )
@@ -36,31 +31,19 @@ func (c Config) Links() render.Links {
 
 // Run serves the event, and logs as it goes.
 func Run(ctx context.Context, host Host, config Config, log Log) Outcome {
-	outcome := run(ctx, host.withDefaults(), config, log)
+	outcome := run(ctx, host.WithDefaults(), config, log)
 	outcome.Report.DryRun = config.Inputs.Settings.DryRun
 	return outcome
 }
 
 func run(ctx context.Context, host Host, config Config, log Log) (outcome Outcome) {
-	settings, token := config.Inputs.Settings, config.Inputs.Token
-	if strings.ContainsFunc(token, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }) {
-		return Failure(log, fault.Mistake("the token has white space in it. Pass the token alone"))
-	}
-	github, err := githubx.New(githubx.Options{
-		APIURL: config.Server.API, GraphQLURL: config.Server.GraphQL, Token: token,
-		UserAgent: "backport-action/" + host.Version, Timeout: host.Timeout, Sleep: host.Sleep,
-	})
+	settings := config.Inputs.Settings
+	adapters, err := Connect(host, config.Server, config.Inputs.Token)
 	if err != nil {
 		return Failure(log, err)
 	}
-	git := gitexec.New(gitexec.Options{
-		ServerURL: config.Server.Web, Token: token, Env: host.Env, StallTimeout: host.Timeout, Sleep: host.Sleep,
-	})
-	defer func() {
-		if err := git.Close(); err != nil {
-			log.Warning("Cannot remove the temporary repository: " + err.Error())
-		}
-	}()
+	defer adapters.Close(log)
+	github, git := adapters.GitHub, adapters.Git
 
 	report := &reporter{log: log, onBase: config.Event.OnBase(), sweep: config.Event.Sweeps() && len(config.Inputs.Pulls) == 0}
 	defer func() {

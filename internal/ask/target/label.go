@@ -36,6 +36,12 @@ func (n Naming) IsStateLabel(label string) bool {
 	return regexp.MustCompile("(?i)" + done.String()).MatchString(label)
 }
 
+// Copies reports whether a label that the pattern may match goes onto a backport. Requests and states never do.
+func (n Naming) Copies(pattern *regexp.Regexp, label string) bool {
+	_, request := n.LabelTarget(label)
+	return pattern != nil && pattern.MatchString(label) && !request && !n.IsStateLabel(label)
+}
+
 // RequestLabel returns the label that keeps a request. It leaves out the owner where it can, since labels are short.
 func (n Naming) RequestLabel(target forge.Target) string {
 	if repo, ok := n.findRepo(target.Repo.Name); ok && repo.Is(target.Repo) {

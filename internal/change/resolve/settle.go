@@ -80,7 +80,7 @@ func (s *settler) read(ctx context.Context, change git.Change, onto git.Tree, pi
 	if err != nil {
 		return nil, err
 	}
-	sides := mergedFiles(edits[0], edits[1])
+	sides := MergedFiles(edits[0], edits[1])
 	for _, file := range picked.Settled { // a rule has the last word on these
 		delete(sides, file.Path)
 	}
@@ -103,9 +103,9 @@ func (s *settler) read(ctx context.Context, change git.Change, onto git.Tree, pi
 	return files, err
 }
 
-// mergedFiles pairs what a change did with what its pick did, where the target's file was not the base's.
+// MergedFiles pairs what a change did with what its pick did, where the target's file was not the base's.
 // A file that the target keeps in another folder is known by its name.
-func mergedFiles(wanted, made []git.Edit) map[string]git.Sides {
+func MergedFiles(wanted, made []git.Edit) map[string]git.Sides {
 	byPath, byName := map[string]git.Edit{}, map[string]git.Edit{}
 	for _, edit := range wanted {
 		byPath[edit.Path], byName[path.Base(edit.Path)] = edit, edit

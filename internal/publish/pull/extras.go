@@ -105,9 +105,13 @@ func (p Publisher) fillInNumber(ctx context.Context, e *Extras) error {
 		title = final.undraftedTitle
 	}
 	const spaces = " \t\r\n" // GitHub may have trimmed the end
-	notes, unedited := strings.CutSuffix(strings.TrimRight(body, spaces), strings.TrimRight(first.body, spaces))
+	written := strings.TrimRight(strings.TrimSuffix(strings.TrimRight(body, spaces), handOverMarker), spaces)
+	notes, unedited := strings.CutSuffix(written, strings.TrimRight(first.body, spaces))
 	if unedited && first.body != final.body {
 		body = notes + final.body
+		if HandedOver(e.Pull) {
+			body = withHandOver(body)
+		}
 	}
 	if title == e.Pull.Title && body == e.Pull.Body {
 		return nil

@@ -51,6 +51,10 @@ type Backport struct {
 	Kind     seal.Kind
 	// Revert is the commit that reverted the original on its base, or nil.
 	Revert *git.Commit
+	// Fork holds the head. It is zero if Repo does.
+	Fork git.Repo
+	// OwnFork means that the token is that of the person who owns the fork.
+	OwnFork bool
 }
 
 // Values returns what the fields of a template stand for.
@@ -82,7 +86,10 @@ func (p Publisher) Open(ctx context.Context, b Backport, notes string) (opened f
 	text := p.Options.text(b, 0)
 	wanted := forge.NewPull{
 		Head: b.Head, Base: b.Target, Title: text.title, Body: notes + text.body,
-		Draft: p.Options.Draft || !b.Kind.Reviewable(),
+		Draft: p.Options.Draft || !b.Kind.Reviewable(), Fork: b.Fork, MaintainersMayPush: b.OwnFork,
+	}
+	if b.Fork != (git.Repo{}) { // its author can probably set no extras here
+		wanted.Body = withHandOver(wanted.Body)
 	}
 	opened, err = p.GitHub.CreatePull(ctx, b.Repo, wanted)
 	if fault.CauseOf(err) != fault.NoDrafts {

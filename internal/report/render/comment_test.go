@@ -138,7 +138,7 @@ func TestFiftyConflictsFitInOneCommentWithTheirCommands(t *testing.T) {
 	comment := links.Comment(author, rows, 60000)
 
 	assert.Assert(t, len(comment) <= 60000)
-	assert.Equal(t, strings.Count(comment, "```sh"), 50)
+	assert.Equal(t, strings.Count(comment, "```sh\n"), 50)
 }
 
 func TestACommentKeepsToAnyLimitAndStaysWellFormed(t *testing.T) {

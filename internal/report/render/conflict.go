@@ -119,7 +119,8 @@ func (l Links) resolving(r backport.Result, lead string) string {
 	case r.Number == 0:
 		return l.byHand(r, lead+"In")
 	case r.Conflict.Drafted:
-		return lead + "Push the resolution to " + backport + ", and mark it ready for review."
+		return markdown.Paragraphs(l.offerResolve(r, lead+"In", "updates "+backport),
+			"Or push the resolution to that draft yourself, and mark it ready for review. The command leaves it alone after that.")
 	}
 	return fmt.Sprintf("%sMerge %s into the branch of %s, resolve the conflicts, and push.",
 		lead, markdown.Code(r.Target.Branch), backport)

@@ -43,7 +43,8 @@ func (l Links) Terminal(results []backport.Result) string {
 		case r.URL != "" && (r.Status == backport.StatusCreated || r.Status == backport.StatusExists || r.Status == backport.StatusConflict):
 			fmt.Fprintln(&out, r.URL)
 		case r.Status == backport.StatusConflict:
-			fmt.Fprintf(&out, "\nTo resolve %s by hand:\n\n%s\n\n%s.\n", Subject(r), l.commands(r), l.afterwards(r))
+			fmt.Fprintf(&out, "\nTo resolve %s in your clone:\n\n%s\n\nOr with git alone:\n\n%s\n\n%s.\n",
+				Subject(r), l.resolveCommand(r), l.commands(r), l.afterwards(r))
 			if len(r.Prerequisites) > 0 {
 				fmt.Fprintln(&out, "Or run again with `--prerequisites include`, which applies cleanly.")
 			}

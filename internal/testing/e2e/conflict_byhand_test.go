@@ -99,7 +99,6 @@ func TestThePrintedCommandsReachAnotherRepository(t *testing.T) {
 	w := newWorld(t)
 	other, target, allowed := w.conflictSibling()
 	stale := cloneByHand(t, other)
-	stale.git("config", "credential.helper", "!printf 'username=x-access-token\\npassword="+fakegithub.Token+"\\n'; :")
 	other.Commit("master", edit("a.txt", changed{3: "gadget"}))
 	pull := w.merged(fix())
 	branch := w.dispatch(pull, target, allowed).ended(1, statuses{target: "conflict"}).result().Branch
@@ -108,4 +107,16 @@ func TestThePrintedCommandsReachAnotherRepository(t *testing.T) {
 
 	assert.Equal(t, other.File(branch, "a.txt"), "resolved\n")
 	assert.Equal(t, other.SHA(branch+"^"), other.SHA("master"))
+}
+
+func TestThePrintedCommandsWorkInACloneOfAFork(t *testing.T) {
+	w := newWorld(t)
+	fork := w.repo.Fork("outsider")
+	stale := cloneByHand(t, fork)
+	pull := w.conflicting()
+	branch := w.dispatch(pull, release).ended(1, statuses{release: "conflict"}).result().Branch
+
+	stale.followComment(only(t, said(pull)), branch)
+
+	assert.Equal(t, fork.Git("rev-parse", branch+"^"), w.repo.SHA(release))
 }

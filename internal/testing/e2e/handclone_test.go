@@ -23,6 +23,7 @@ func cloneByHand(t *testing.T, repo *fakegithub.Repo) *handClone {
 	t.Helper()
 	c := &handClone{t, t.TempDir()}
 	c.git("clone", "--quiet", "--no-local", "--template=", repo.Dir, ".")
+	c.git("config", "credential.helper", "!printf 'username=x-access-token\\npassword="+fakegithub.Token+"\\n'; :")
 	return c
 }
 

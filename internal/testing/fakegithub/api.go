@@ -86,6 +86,9 @@ func (s *Server) serveRepo(req *http.Request, c *call) response {
 		}
 		return refuse(http.StatusForbidden, notAccessible).with("X-Accepted-GitHub-Permissions", needed)
 	}
+	if repo.shutsOut(c.who) && refusesOutsiders(req.Method, rest) {
+		return refuse(http.StatusForbidden, "Must have push access to repository.")
+	}
 	c.repo, c.args = repo, args
 	return handle(c)
 }

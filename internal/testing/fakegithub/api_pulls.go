@@ -34,17 +34,17 @@ func createPull(c *call) response {
 	if !ok {
 		return badJSON()
 	}
-	head, base := in.GetHead(), in.GetBase()
-	if owner, branch, ok := strings.Cut(head, ":"); ok && strings.EqualFold(owner, r.owner()) {
-		head = branch
-	}
+	from, head := r.headRepo(in)
+	base := in.GetBase()
 	switch {
 	case r.settings.NoPullsByActions && c.who.Login == ActionsBot:
 		return refuse(http.StatusForbidden, "GitHub Actions is not permitted to create or approve pull requests.")
 	case r.branches[base] == "":
 		return invalidField("PullRequest", "base")
-	case r.branches[head] == "" || lags(&r.settings.HeadLag):
+	case from == nil || from.branches[head] == "" || lags(&r.settings.HeadLag):
 		return invalidField("PullRequest", "head")
+	case from != r && (in.MaintainerCanModify == nil || *in.MaintainerCanModify) && from.owner() != c.who.Login:
+		return invalidField("PullRequest", "fork_collab")
 	case strings.TrimSpace(in.GetTitle()) == "":
 		return validationFailed(fieldError{Resource: "PullRequest", Field: "title", Code: "missing_field"})
 	case longerThan(maxTitle, in.GetTitle()):
@@ -53,16 +53,19 @@ func createPull(c *call) response {
 		return tooLong("Issue", "body", maxBody)
 	case in.GetDraft() && r.settings.NoDrafts:
 		return unprocessable("Draft pull requests are not supported in this repository.")
-	case r.hasOpenPull(head, base):
-		return invalidPull(fmt.Sprintf("A pull request already exists for %s:%s.", r.owner(), head))
+	case r.hasOpenPullFrom(from, head, base):
+		return invalidPull(fmt.Sprintf("A pull request already exists for %s:%s.", from.owner(), head))
 	}
-	commits := r.commitsBetween(base, r.branches[head])
+	commits := r.commitsBetween(base, from.branches[head])
 	if len(commits) == 0 {
 		return invalidPull(fmt.Sprintf("No commits between %s and %s", base, head))
 	}
 	p := r.addPull(r.newIssue(in.GetTitle(), in.GetBody(), c.who.Login, r.server.tick()), head, base)
 	p.byAPI, p.draft, p.commits = true, in.GetDraft(), commits
-	p.headSHA, p.baseSHA = r.branches[head], r.branches[base]
+	p.headSHA, p.baseSHA = from.branches[head], r.branches[base]
+	if from != r {
+		p.fork, p.forkOwner = from, from.owner()
+	}
 	p.writeRef(p.headSHA)
 	r.unlisted[p.id], p.unresolved = r.settings.PullsLag, r.settings.NewPullLag
 	return reply(http.StatusCreated, p.answer(p.fullPayload()))
@@ -134,9 +137,9 @@ func requestReviewers(c *call, p *Pull) response {
 	return reply(http.StatusCreated, p.listAnswer())
 }
 
-func (r *Repo) hasOpenPull(head, base string) bool {
+func (r *Repo) hasOpenPullFrom(from *Repo, head, base string) bool {
 	for _, p := range r.pulls {
-		if p.isOpen() && p.forkOwner == "" && p.head == head && p.base == base {
+		if p.isOpen() && p.headOwner() == from.owner() && p.head == head && p.base == base {
 			return true
 		}
 	}

@@ -9,7 +9,13 @@ import (
 	"github.com/google/go-github/v62/github"
 )
 
-func getRepo(c *call) response { return reply(http.StatusOK, c.repo.answer(c.repo.payload())) }
+func getRepo(c *call) response {
+	payload := c.repo.payload()
+	if c.repo.parent != nil {
+		payload.Parent = c.repo.parent.payload()
+	}
+	return reply(http.StatusOK, c.repo.answer(payload))
+}
 
 func getPermission(c *call) response {
 	login := c.args[0]

@@ -85,6 +85,9 @@ func (r *Repo) followBranches() { r.followBranchesAs(Maintainer) }
 // followBranchesAs does to open pull requests what GitHub does when their
 // branches move or vanish. One that is left without commits is closed too.
 func (r *Repo) followBranchesAs(login string) {
+	if r.parent != nil {
+		r.parent.followBranchesAs(login)
+	}
 	for _, p := range r.pulls {
 		if !p.isOpen() {
 			continue

@@ -46,7 +46,7 @@ func (s *Server) serveGit(req *http.Request, body []byte) response {
 	case settings.movedFrom(name):
 		location := fmt.Sprintf("%s/%s.git/%s?%s", s.URL, settings.MovedTo, endpoint, req.URL.RawQuery)
 		return plainText(http.StatusMovedPermanently, "Moved Permanently").with("Location", location)
-	case pushing && who.ReadOnly:
+	case pushing && (who.ReadOnly || repo.shutsOut(who)):
 		return plainText(http.StatusForbidden, fmt.Sprintf("Permission to %s.git denied to %s.", name, who.Login))
 	case endpoint == infoRefs:
 		return repo.advertise(req)

@@ -22,6 +22,8 @@ const (
 type Identity struct {
 	Login    string // an App's ends in "[bot]"
 	ReadOnly bool
+	// Outsider may write only to their own repositories. Elsewhere they can open and edit pull requests, and comment.
+	Outsider bool
 }
 
 // AddToken returns a new token that is good for every repository. A person
@@ -58,7 +60,7 @@ func (r *Repo) role(login string) Role {
 		return role
 	}
 	for _, id := range r.server.tokens {
-		if strings.EqualFold(id.Login, login) && !id.ReadOnly && !isBot(login) {
+		if strings.EqualFold(id.Login, login) && !id.ReadOnly && !id.Outsider && !isBot(login) {
 			return RoleWrite
 		}
 	}

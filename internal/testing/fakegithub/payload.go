@@ -42,7 +42,7 @@ func (r *Repo) payload() *github.Repository {
 		FullName:      new(r.currentName()),
 		Owner:         UserPayload(r.owner()),
 		DefaultBranch: new(r.DefaultBranch),
-		Fork:          new(false),
+		Fork:          new(r.parent != nil),
 		HTMLURL:       new(r.htmlURL()),
 		CloneURL:      new(r.htmlURL() + ".git"),
 	}

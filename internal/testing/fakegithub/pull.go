@@ -18,6 +18,7 @@ type Pull struct {
 	headSHA     string
 	baseSHA     string // goes stale, as on GitHub
 	forkOwner   string // "" for a branch of the repository itself
+	fork        *Repo  // nil unless the pull request was opened from one that Fork made
 	forkDeleted bool
 	draft       bool
 	byAPI       bool
@@ -73,9 +74,12 @@ func (p *Pull) headOwner() string {
 	return p.Repo.owner()
 }
 
-// branchTip is "" once the head branch is gone. A fork has no repository here:
-// its commits live under refs/pull alone.
+// branchTip is "" once the head branch is gone. A fork need not have a
+// repository here: then its commits live under refs/pull alone.
 func (p *Pull) branchTip() string {
+	if p.fork != nil {
+		return p.fork.branches[p.head]
+	}
 	if p.forkOwner != "" {
 		return p.headSHA
 	}

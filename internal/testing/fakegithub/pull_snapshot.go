@@ -15,6 +15,7 @@ type PullSnapshot struct {
 	Draft       bool
 	Merged      bool
 	Head, Base  string // branch names
+	HeadOwner   string
 	HeadSHA     string
 	BaseSHA     string
 	Commits     []string // oldest first
@@ -35,7 +36,7 @@ func (p *Pull) Snapshot() PullSnapshot {
 	return PullSnapshot{
 		Number: p.Number, URL: p.htmlURL(), Title: p.title, Body: p.body, Author: p.author,
 		Open: p.isOpen(), Draft: p.draft, Merged: p.isMerged(),
-		Head: p.head, Base: p.base, HeadSHA: p.headSHA, BaseSHA: p.baseSHA,
+		Head: p.head, Base: p.base, HeadOwner: p.headOwner(), HeadSHA: p.headSHA, BaseSHA: p.baseSHA,
 		Commits:   slices.Clone(p.commits),
 		Labels:    p.labels.list(),
 		Assignees: p.assignees.list(),

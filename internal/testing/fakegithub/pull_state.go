@@ -32,7 +32,7 @@ func (p *Pull) close(by deed) {
 
 func (p *Pull) canReopen() bool {
 	return !p.isOpen() && !p.isMerged() && p.branchTip() == p.headSHA &&
-		(p.forkOwner != "" || !p.Repo.hasOpenPull(p.head, p.base))
+		(p.forkOwner != "" || !p.Repo.hasOpenPullFrom(p.Repo, p.head, p.base))
 }
 
 func (p *Pull) reopen(by deed) {

@@ -17,6 +17,7 @@ type Repo struct {
 
 	server     *Server
 	id         int64
+	parent     *Repo // that it is a fork of, or nil
 	settings   Settings
 	branches   map[string]string // name to commit; spares most requests a git process
 	known      knownCommits

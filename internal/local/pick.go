@@ -1,0 +1,180 @@
+package local
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/org/backport-action/internal/git"
+	"github.com/org/backport-action/internal/local/clone"
+	"github.com/org/backport-action/internal/markdown"
+)
+
+// pickAll returns nil once every step is dealt with. Each round goes by what git says, so it does not
+// matter who ran git last, or whether that run was cut short.
+func (r *Resolver) pickAll(ctx context.Context, job *Job) error {
+	for {
+		now, err := look(ctx, r.Clone)
+		if err != nil {
+			return err
+		}
+		if !job.owns(now.sequence) {
+			return refuseOther(now.sequence)
+		}
+		if err := job.noteHandWork(ctx, r.Clone, now.head.Commit); err != nil {
+			return err
+		}
+		atStop := job.Phase == stopped && now.head.Commit == job.At
+		switch current := job.stepOf(now.sequence.Current); {
+		case current >= 0 && (!atStop || current != job.Next):
+			err = r.meetStop(ctx, job, current, now.status)
+		case current >= 0, atStop && !now.status.Clean(): // git reset and git stash forget the pick, but keep its changes
+			err = r.commit(ctx, job, now.status)
+		case !now.status.Clean():
+			return stopf("the work tree has changes, in %s. Commit them, with `git commit --amend` if they belong to "+
+				"the last pick, or run `git stash`. Then run %s", listed(changed(now.status)), continueCommand)
+		case atStop && !now.sequence.Picking(): // git cherry-pick --skip
+			err = job.mark(ctx, r.Clone, job.Next+1, idle)
+		default:
+			var done bool
+			if done, err = r.pickMore(ctx, job, now); done {
+				return err
+			}
+		}
+		if err != nil {
+			return err
+		}
+	}
+}
+
+// pickMore runs git until it stops. It keeps git's list where there is one, so that git cherry-pick --abort
+// always goes back to the target.
+func (r *Resolver) pickMore(ctx context.Context, job *Job, now situation) (done bool, _ error) {
+	next, err := job.nextStep(ctx, r.Clone, now.head.Commit)
+	if err != nil {
+		return false, err
+	}
+	first := job.stepOf(now.sequence.First)
+	next, end := max(next, first), len(job.Steps)
+	if first < 0 && next == end {
+		return true, job.mark(ctx, r.Clone, end, idle)
+	}
+	if err := job.mark(ctx, r.Clone, next, picking); err != nil {
+		return false, err
+	}
+	if first == next { // git would pass over it
+		end = next + 1
+	}
+	if first >= 0 && first < next {
+		err = r.Clone.PickRest(ctx)
+	} else {
+		var standIns []git.Hash
+		for _, s := range job.Steps[next:end] {
+			standIns = append(standIns, s.StandIn)
+		}
+		err = r.Clone.Pick(ctx, standIns...)
+	}
+	if err != nil {
+		return false, r.unlessConflict(ctx, job, err)
+	}
+	return false, job.mark(ctx, r.Clone, end, idle)
+}
+
+// unlessConflict returns nil if git stopped at a conflict or at an empty pick, which the next round deals with.
+func (r *Resolver) unlessConflict(ctx context.Context, job *Job, pickErr error) error {
+	now, err := look(ctx, r.Clone)
+	current := job.stepOf(now.sequence.Current)
+	switch {
+	case err != nil:
+		return err
+	case current < 0:
+		return fmt.Errorf("cannot pick: %w", pickErr)
+	case len(now.status.Unmerged) == 0 && len(now.status.Staged) > 0: // signing failed, or rerere has staged its guess
+		return fmt.Errorf("%s is staged, but not committed: %w", job.Steps[current].Source.Short(), pickErr)
+	}
+	return job.mark(ctx, r.Clone, current, picking)
+}
+
+// meetStop settles what it can of a pick that git has stopped at, and gives the person the turn.
+func (r *Resolver) meetStop(ctx context.Context, job *Job, current int, status clone.Status) error {
+	if err := job.mark(ctx, r.Clone, current, stopped); err != nil || len(status.Unmerged) == 0 {
+		return err
+	}
+	return r.settle(ctx, job, status.Unmerged)
+}
+
+// commit ends the step that the job has stopped at, if its conflicts are resolved.
+func (r *Resolver) commit(ctx context.Context, job *Job, status clone.Status) error {
+	s := &job.Steps[job.Next]
+	switch {
+	case len(status.Unmerged) > 0:
+		return r.askForHelp(job, status.Unmerged)
+	case len(status.Unstaged) > 0:
+		return stopf("some changes are not staged, in %s. Run `git add` or `git restore` on them, and then %s",
+			listed(status.Unstaged), continueCommand)
+	}
+	if paths, err := r.markedFiles(ctx, job); err != nil {
+		return err
+	} else if len(paths) > 0 {
+		return stopf("conflict markers are left in %s. Remove them, `git add` the files, and run %s", listed(paths), continueCommand)
+	}
+	if s.Empty = len(status.Staged) == 0; s.Empty {
+		r.Log.Info(fmt.Sprintf("%s: %s changes nothing here, and is dropped", job, s.Source.Short()))
+		if err := r.Clone.DropPick(ctx); err != nil {
+			return err
+		}
+	} else if err := r.Clone.CommitAs(ctx, s.StandIn); err != nil {
+		return fmt.Errorf("cannot commit: %w", err)
+	}
+	return job.mark(ctx, r.Clone, job.Next+1, idle)
+}
+
+func (r *Resolver) askForHelp(job *Job, files []clone.Unmerged) error {
+	r.Log.Info(fmt.Sprintf("%s: commit %d of %d, %s, conflicts in:", job, job.Next+1, len(job.Steps), job.Steps[job.Next].Source.Short()))
+	for _, file := range files {
+		r.Log.Info(fmt.Sprintf("  %s: %s", markdown.Code(file.Path), kindOf(file)))
+	}
+	return stopf("resolve the conflicts, `git add` the files, and run %s. To give up, run %s", continueCommand, abortCommand)
+}
+
+// kindOf tells what the index shows of a conflict.
+func kindOf(file clone.Unmerged) git.ConflictKind {
+	var absent git.Entry
+	switch base, target, source := file.Base != absent, file.Target != absent, file.Source != absent; {
+	case target && source && base:
+		return git.BothChanged
+	case target && source:
+		return git.BothAdded
+	case source && base:
+		return git.DeletedOnTarget
+	case target && base:
+		return git.DeletedBySource
+	}
+	return git.Renamed
+}
+
+// markedFiles lists the staged files that have conflict markers. Lines that the original adds itself, as in
+// a test of merging, are none.
+func (r *Resolver) markedFiles(ctx context.Context, job *Job) ([]string, error) {
+	markers, err := r.Clone.StagedMarkers(ctx, job.Start)
+	if len(markers) == 0 {
+		return nil, err
+	}
+	meant := map[string]int{}
+	for _, s := range job.Steps {
+		own, err := r.Clone.MarkersOf(ctx, s.StandIn)
+		if err != nil {
+			return nil, err
+		}
+		for _, marker := range own {
+			meant[marker.Line]++
+		}
+	}
+	var paths []string
+	for _, marker := range markers {
+		if meant[marker.Line]--; meant[marker.Line] < 0 {
+			paths = append(paths, marker.Path)
+		}
+	}
+	return slices.Compact(paths), nil
+}

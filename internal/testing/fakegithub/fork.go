@@ -1,0 +1,60 @@
+package fakegithub
+
+import (
+	"fmt"
+	"net/http"
+	"os"
+	"path"
+	"path/filepath"
+	"regexp"
+	"strings"
+
+	"github.com/google/go-github/v62/github"
+)
+
+// Fork adds owner's fork, with the branches as they are now. As on GitHub, the two share their objects.
+func (r *Repo) Fork(owner string) *Repo {
+	fork := r.server.NewRepo(owner+"/"+path.Base(r.Name), r.DefaultBranch)
+	defer r.server.lock()()
+	fork.parent, fork.roles = r, map[string]Role{strings.ToLower(owner): RoleAdmin}
+	objects := filepath.Join(fork.Dir, "objects")
+	must(os.RemoveAll(objects))
+	must(os.Symlink(filepath.Join(r.Dir, "objects"), objects))
+	var refs strings.Builder
+	for name, sha := range r.branches {
+		fmt.Fprintf(&refs, "%s %s%s\n", sha, heads, name)
+		fork.branches[name] = sha
+	}
+	must(os.WriteFile(filepath.Join(fork.Dir, "packed-refs"), []byte(refs.String()), 0o644))
+	return fork
+}
+
+// headRepo finds the repository and the branch that a new pull request comes from. The repository may be nil.
+func (r *Repo) headRepo(in github.NewPullRequest) (*Repo, string) {
+	owner, branch, qualified := strings.Cut(in.GetHead(), ":")
+	if !qualified {
+		return r, owner
+	}
+	if strings.EqualFold(owner, r.owner()) {
+		return r, branch
+	}
+	for _, fork := range r.server.repos {
+		named := in.HeadRepo == nil || strings.EqualFold(in.GetHeadRepo(), fork.Name)
+		if fork.parent == r && strings.EqualFold(fork.owner(), owner) && named {
+			return fork, branch
+		}
+	}
+	return nil, branch
+}
+
+// shutsOut reports whether an identity is an outsider here.
+func (r *Repo) shutsOut(who Identity) bool {
+	return who.Outsider && !strings.EqualFold(who.Login, r.owner())
+}
+
+var openToOutsiders = regexp.MustCompile(`^(POST /pulls|PATCH /pulls/\d+|POST /issues/\d+/comments)$`)
+
+// refusesOutsiders holds for most writes, and for asking what access somebody has.
+func refusesOutsiders(method, path string) bool {
+	return method != http.MethodGet && !openToOutsiders.MatchString(method+" "+path) || strings.HasPrefix(path, "/collaborators/")
+}
