@@ -12,8 +12,8 @@ import (
 	"github.com/org/backport-action/internal/git"
 )
 
-func entry(mode, content string) git.Entry {
-	return git.Entry{Mode: mode, Hash: git.Hash(fmt.Sprintf("%x", sha256.Sum256([]byte(content))))}
+func entry(content string) git.Entry {
+	return git.Entry{Mode: modePlain, Hash: git.Hash(fmt.Sprintf("%x", sha256.Sum256([]byte(content))))}
 }
 
 // patched returns the file f as a diff tells it. Each word is a line, which "-" removes and "+" adds.
@@ -38,7 +38,7 @@ func patched(words string) File {
 			last.Old.End, last.New.End = before, after
 		}
 	}
-	f.Old, f.New = entry(modePlain, string(f.Before)), entry(modePlain, string(f.After))
+	f.Old, f.New = entry(string(f.Before)), entry(string(f.After))
 	return f
 }
 
@@ -55,37 +55,37 @@ func words(lines []Line) string {
 func told(differences []Difference) string {
 	var all []string
 	for _, d := range differences {
-		text := d.Path()
+		parts := []string{d.Path()}
 		for i, differs := range []bool{d.Action, d.Mode, d.Binary, d.Order} {
 			if differs {
-				text += []string{" action", " mode", " binary", " order"}[i]
+				parts = append(parts, []string{"action", "mode", "binary", "order"}[i])
 			}
 		}
 		if len(d.Original.Lines)+len(d.Backport.Lines) > 0 {
-			text += fmt.Sprintf(" [%s] [%s]", words(d.Original.Lines), words(d.Backport.Lines))
+			parts = append(parts, fmt.Sprintf("[%s] [%s]", words(d.Original.Lines), words(d.Backport.Lines)))
 		}
-		all = append(all, text)
+		all = append(all, strings.Join(parts, " "))
 	}
 	return strings.Join(all, "; ")
 }
 
 func TestLinesAreComparedWhateverTheirContext(t *testing.T) {
 	for name, c := range map[string]struct{ original, backport, want string }{
-		"other context":              {"a -x +y b", "c d -x +y", ""},
-		"no context between":         {"-x +X a -y +Y", "-x -y +X +Y", ""},
-		"a block aligned otherwise":  {"a } +f +g +} b", "c +} +f +g } d", ""},
-		"both slid, in two ways":     {"a +z +x +y z b", "c x +y +z +x d", ""},
-		"a swap told either way":     {"a -x y +x b", "c +y x -y d", ""},
-		"one diff is not the least":  {"a -x -k -y +X +k +Y", "b -x +X k -y +Y", ""},
-		"another line":               {"a -x +y b", "c -x +z", "f [+y] [+z]"},
-		"a line more":                {"a +x b", "c +x d +y", "f [] [+y]"},
-		"a line twice":               {"a +x b", "c +x d +x", "f [] [+x]"},
-		"removed, not added":         {"a +x", "b -x", "f [+x] [-x]"},
-		"another order":              {"a +x +y +z", "b +y +z +x", "f order [+x] [+x]"},
-		"moved the other way":        {"-x a b +x", "+x c d -x", "f order [-x] [-x]"},
-		"a move smuggled in":         {"+n a x b c", "+n a -x b c +x", "f [] [-x +x]"},
-		"the last newline":           {"a +x", "b +x$", "f [+x] [+x$]"},
-		"a slid block is not shown":  {"a } +f +g +} b +x", "c +} +f +g } d +y", "f [+x] [+y]"},
+		"other context":             {"a -x +y b", "c d -x +y", ""},
+		"no context between":        {"-x +X a -y +Y", "-x -y +X +Y", ""},
+		"a block aligned otherwise": {"a } +f +g +} b", "c +} +f +g } d", ""},
+		"both slid, in two ways":    {"a +z +x +y z b", "c x +y +z +x d", ""},
+		"a swap told either way":    {"a -x y +x b", "c +y x -y d", ""},
+		"one diff is not the least": {"a -x -k -y +X +k +Y", "b -x +X k -y +Y", ""},
+		"another line":              {"a -x +y b", "c -x +z", "f [+y] [+z]"},
+		"a line more":               {"a +x b", "c +x d +y", "f [] [+y]"},
+		"a line twice":              {"a +x b", "c +x d +x", "f [] [+x]"},
+		"removed, not added":        {"a +x", "b -x", "f [+x] [-x]"},
+		"another order":             {"a +x +y +z", "b +y +z +x", "f order [+x] [+x]"},
+		"moved the other way":       {"-x a b +x", "+x c d -x", "f order [-x] [-x]"},
+		"a move smuggled in":        {"+n a x b c", "+n a -x b c +x", "f [] [-x +x]"},
+		"the last newline":          {"a +x", "b +x$", "f [+x] [+x$]"},
+		"a slid block is not shown": {"a } +f +g +} b +x", "c +} +f +g } d +y", "f [+x] [+y]"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			got := told(Changes([]File{patched(c.original)}, []File{patched(c.backport)}))
@@ -110,7 +110,7 @@ func (f File) withModes(before, after string) File {
 }
 
 func binary(before, after string) File {
-	edit := git.Edit{OldPath: "f", Path: "f", Old: entry(modePlain, before), New: entry(modePlain, after)}
+	edit := git.Edit{OldPath: "f", Path: "f", Old: entry(before), New: entry(after)}
 	return File{Edit: edit, Before: []byte(before), After: []byte(after)}
 }
 

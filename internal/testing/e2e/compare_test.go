@@ -29,11 +29,10 @@ func noticesOn(backport *fakegithub.Pull) []string {
 }
 
 // foundSame asserts the verdict in the results of a green run.
-func (o outcome) foundSame(want bool) outcome {
+func (o outcome) foundSame(want bool) {
 	o.t.Helper()
 	same := o.gave("#1 exists").result().Same
 	assert.Assert(o.t, same != nil && *same == want, "want same: %t\n%s", want, o.log)
-	return o
 }
 
 func TestAReviewerSeesOnlyWhatDiffersUntilNothingDoes(t *testing.T) {
