@@ -8,8 +8,10 @@ inputs:
   # What to backport
   pr:
     description: "Up to 100 pull requests: `123`, `#123` or URLs. Without it, the event says which."
+  commit:
+    description: "Like `pr`, for commits of the default branch: their hashes or URLs."
   target:
-    description: "With `pr`: up to 50 branches, globs such as `release/*`, or `repo:branch`."
+    description: "With `pr` or `commit`: up to 50 branches, globs such as `release/*`, or `repo:branch`."
   cherry_pick:
     description: "`false` opens a draft with one empty commit, to be filled by hand."
     default: "true"
@@ -17,7 +19,7 @@ inputs:
     description: "Report what would happen, and write nothing to GitHub."
     default: "false"
   force:
-    description: "With `pr`: pick even if the target's messages say that it has the change."
+    description: "With `pr` or `commit`: pick even if the target's messages say that it has the change."
     default: "false"
   # Finding targets
   default_target:
@@ -95,7 +97,7 @@ inputs:
 
 outputs:
   results:
-    description: A JSON array of {pr, target, status, number, url, branch, conflicts, resolvable, resolved, prerequisites, same, reason}.
+    description: A JSON array of {pr or commit, target, status, number, url, branch, conflicts, resolvable, resolved, prerequisites, prerequisite_commits, same, reason}.
   created:
     description: The numbers of the new pull requests, separated by spaces.
   ok:

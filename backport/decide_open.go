@@ -5,6 +5,7 @@ import (
 
 	"github.com/org/backport-action/internal/change/seal"
 	"github.com/org/backport-action/internal/fault"
+	"github.com/org/backport-action/internal/forge"
 	"github.com/org/backport-action/internal/markdown"
 	"github.com/org/backport-action/internal/publish/pull"
 )
@@ -123,7 +124,7 @@ func planSuperseded(p plan, b openBackport) plan {
 		p.result.Reason += fmt.Sprintf(" %s is still open, and is probably not needed.", p.task.refer(b.Number))
 		return p
 	}
-	original := p.task.original.Repo.Reference(p.task.original.Number, b.Repo)
+	original := forge.NameOf(p.task.original, b.Repo)
 	p.stop.Close, p.result.Ask.ClosedBackport = true, b.Number
 	p.stop.Notice = pull.Notice{Key: "not-needed", Text: fmt.Sprintf(
 		"Closed, since nothing of %s is left to bring to %s.", original, markdown.Code(b.Pull.Base.Name))}

@@ -10,6 +10,7 @@ import (
 	"github.com/org/backport-action/internal/change/seal"
 	"github.com/org/backport-action/internal/change/source"
 	"github.com/org/backport-action/internal/fault"
+	"github.com/org/backport-action/internal/forge"
 	"github.com/org/backport-action/internal/publish/branch"
 	"github.com/org/backport-action/internal/publish/pull"
 )
@@ -31,7 +32,7 @@ func judgeAwaited(p plan, awaited []prereq.Awaited) plan {
 	p.result.Prerequisites, p.result.Conflict = nil, nil
 	var names []string
 	for _, earlier := range awaited {
-		name := fmt.Sprintf("#%d", earlier.Number)
+		name := forge.NameOf(earlier.In(Repo{}), Repo{})
 		if earlier.Backport != 0 {
 			name += fmt.Sprintf(" (backport %s)", p.task.refer(earlier.Backport))
 		}
@@ -41,9 +42,13 @@ func judgeAwaited(p plan, awaited []prereq.Awaited) plan {
 	if len(awaited) > 1 {
 		are = "they are"
 	}
+	if p.task.original.Lone() { // nothing remembers the request
+		return p.ended(StatusWaiting, fault.Order, fmt.Sprintf(
+			"It builds on %s, which must reach the target first. Ask again once %s merged there.", strings.Join(names, ", "), are))
+	}
 	return p.ended(StatusWaiting, fault.Order, fmt.Sprintf(
 		"It builds on %s, which must reach the target first. Once %s merged there, the action goes on by itself: "+
-			"at the latest in the next sweep, or when you comment %s.", strings.Join(names, ", "), are, p.task.command()))
+			"at the latest in the next sweep, or when you %s.", strings.Join(names, ", "), are, p.task.askAgain()))
 }
 
 // judgeRepicked fits the decision on a pick to the open backport that the pick was for.

@@ -34,7 +34,7 @@ func admit(naming target.Naming, t task) plan {
 			"Ask on the one that was merged", original.Number)))
 	case original.Open && t.via != ViaCommand && t.via != ViaEvent:
 		return p.failed(Mistake(fmt.Sprintf("#%d is not merged yet. Ask again after the merge, "+
-			"or comment %s there to have it follow the merge", original.Number, t.command())))
+			"or %s there to have it follow the merge", original.Number, t.askAgain())))
 	case t.repo.Is(original.Repo) && t.Target.Branch == original.Base.Name:
 		return p.ended(StatusSkipped, "", "This is the pull request's own base.")
 	case original.Commits > source.MaxCommits:
@@ -57,7 +57,7 @@ func disable(naming target.Naming, p plan) plan {
 		return !names(label, t.Target) && !naming.LabelNames(label, t.written)
 	})
 	p.result.Disables++
-	reason := fmt.Sprintf("Disabled by %s. Comment %s to ask again.", t.event.Actor.Login, t.command())
+	reason := fmt.Sprintf("Disabled by %s. To ask again, %s.", t.event.Actor.Login, t.askAgain())
 	if t.recorded.Number != 0 {
 		reason += fmt.Sprintf(" %s is left as it is.", t.refer(t.recorded.Number))
 	}
@@ -68,7 +68,7 @@ func disable(naming target.Naming, p plan) plan {
 // label is too long, the plan fails, and says to ask again at the time that later names.
 func keepAsLabel(naming target.Naming, p plan, later string) plan {
 	t := p.task
-	if t.Source == target.ByMilestone {
+	if t.Source == target.ByMilestone || t.original.Lone() {
 		return p
 	}
 	p.result.Source = target.ByLabel // as later runs will find it, so that they have nothing to rewrite

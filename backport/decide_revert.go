@@ -40,7 +40,7 @@ func judgeReverted(p plan, b openBackport, revert baseRevert) plan {
 	t := p.task
 	home, base := t.original.Repo, markdown.Code(t.original.Base.Name)
 	closes := !b.Open || b.Untouched && !t.via.personal()
-	news := fmt.Sprintf("%s was reverted on %s by %s", home.Reference(t.original.Number, b.Repo), base, revert.name(home, b.Repo))
+	news := fmt.Sprintf("%s was reverted on %s by %s", forge.NameOf(t.original, b.Repo), base, revert.name(home, b.Repo))
 	text := news + ", so this backport is not to be merged automatically. Check that it is still wanted."
 	switch {
 	case closes:
@@ -70,5 +70,5 @@ func revertedResult(p plan, backport Pull, revert baseRevert, closed bool) plan 
 		return p
 	}
 	return p.linkedTo(backport).ended(StatusSkipped, fault.Reverted,
-		fmt.Sprintf("%s, so the backport was closed. To take it anyway, comment %s.", news, t.command("--now")))
+		fmt.Sprintf("%s, so the backport was closed. To take it anyway, %s.", news, t.askAgain("--now")))
 }

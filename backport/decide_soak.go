@@ -29,8 +29,8 @@ func judgeBaseRevert(soak time.Duration, p plan, revert *Commit) plan {
 		return p
 	}
 	home := t.original.Repo
-	return p.ended(StatusSkipped, "", fmt.Sprintf("It was reverted on %s by %s. To take it anyway, comment %s.",
-		markdown.Code(t.original.Base.Name), forge.DescribeCommit(*revert, home, home), t.command("--now")))
+	return p.ended(StatusSkipped, "", fmt.Sprintf("It was reverted on %s by %s. To take it anyway, %s.",
+		markdown.Code(t.original.Base.Name), forge.DescribeCommit(*revert, home, home), t.askAgain("--now")))
 }
 
 // judgeSoak holds back a change that is too young.
@@ -44,6 +44,6 @@ func judgeSoak(naming target.Naming, soak time.Duration, now time.Time, p plan) 
 	if p.decided() {
 		return p
 	}
-	return p.ended(StatusWaiting, fault.Soak, fmt.Sprintf("It soaks on %s until %s. To skip the wait, comment %s.",
-		markdown.Code(t.original.Base.Name), until.UTC().Format(time.DateOnly+" 15:04 UTC"), t.command("--now")))
+	return p.ended(StatusWaiting, fault.Soak, fmt.Sprintf("It soaks on %s until %s. To skip the wait, %s.",
+		markdown.Code(t.original.Base.Name), until.UTC().Format(time.DateOnly+" 15:04 UTC"), t.askAgain("--now")))
 }

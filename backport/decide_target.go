@@ -48,7 +48,7 @@ func withLeftOut(p plan, paths []string) plan {
 	if len(paths) > most {
 		list += fmt.Sprintf(" and %d more", len(paths)-most)
 	}
-	p.result.Reason += fmt.Sprintf(" It leaves out %s. If that is a mistake, comment %s.", list, p.task.command("--force"))
+	p.result.Reason += fmt.Sprintf(" It leaves out %s. If that is a mistake, %s.", list, p.task.askAgain("--force"))
 	return p
 }
 
@@ -57,19 +57,19 @@ func judgeAbsent(p plan) plan {
 	t, has := p.task, p.has
 	switch {
 	case has.Revert != nil && has.Revert.Hash != p.result.Ask.TargetRevert:
-		return p.ended(StatusSkipped, "", fmt.Sprintf("It was reverted on the target by %s. To backport it anew, comment %s.",
-			t.describe(*has.Revert), t.command()))
+		return p.ended(StatusSkipped, "", fmt.Sprintf("It was reverted on the target by %s. To backport it anew, %s.",
+			t.describe(*has.Revert), t.askAgain()))
 	case declined(p):
 		return p.linkedTo(has.Closed).ended(StatusSkipped, fault.Closed, fmt.Sprintf(
-			"The backport %s was closed without bringing the change. To make it anew, comment %s.",
-			t.refer(has.Closed.Number), t.command()))
+			"The backport %s was closed without bringing the change. To make it anew, %s.",
+			t.refer(has.Closed.Number), t.askAgain()))
 	case !t.onlyFollows():
 		return p
 	case t.recorded.Status == StatusPresent && t.recorded.Cause == "": // its pick was empty
 		return p.ended(StatusPresent, "", t.recorded.Reason)
 	}
 	return p.ended(StatusSkipped, "", fmt.Sprintf(
-		"The target does not have it, and no backport is open. To make one, comment %s.", t.command()))
+		"The target does not have it, and no backport is open. To make one, %s.", t.askAgain()))
 }
 
 // planArrival plans, once, what follows a change's arrival: the label on the original and on the
@@ -84,7 +84,7 @@ func planArrival(doneLabel Template, p plan) plan {
 	if p.arrival.doneLabel == "" {
 		return p
 	}
-	if !t.original.HasLabel(p.arrival.doneLabel) {
+	if !t.original.HasLabel(p.arrival.doneLabel) && !t.original.Lone() {
 		p.arrival.originals = []int{t.original.Number}
 	}
 	p.arrival.originals = append(p.arrival.originals, presence.Included(p.has.Merged, t.original.Repo)...)

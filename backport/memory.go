@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/org/backport-action/internal/change/presence"
+	"github.com/org/backport-action/internal/forge"
 )
 
 // labelLister lists pull requests by a label.
@@ -17,18 +18,19 @@ type memory struct {
 	github   labelLister
 	lists    *presence.Lists
 	labelled map[string][]Pull
-	results  map[int]Record // by original
+	results  map[string]Record // by the original's ID
 }
 
 func newMemory(github labelLister) *memory {
-	return &memory{github, presence.NewLists(github), map[string][]Pull{}, map[int]Record{}}
+	return &memory{github, presence.NewLists(github), map[string][]Pull{}, map[string]Record{}}
 }
 
 // note keeps results, which in a dry run nothing else records.
-func (m *memory) note(results []Result) {
+func (m *memory) note(original Pull, results []Result) {
+	id := forge.IDOf(original)
 	for _, result := range results {
 		if !result.Mistyped {
-			m.results[result.Pull] = append(Record{result}, m.results[result.Pull]...)
+			m.results[id] = append(Record{result}, m.results[id]...)
 		}
 	}
 }

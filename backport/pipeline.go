@@ -55,7 +55,7 @@ func (p *Pipeline) Run(ctx context.Context, batch Batch, record Record) []Result
 			results = append(results, result)
 		}
 	}
-	p.memory.note(results)
+	p.memory.note(batch.Pull, results)
 	return results
 }
 

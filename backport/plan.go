@@ -64,8 +64,13 @@ type arrival struct {
 }
 
 func planFor(t task) plan {
+	var commit Hash
+	if t.original.Lone() {
+		commit = t.original.MergeCommit
+	}
 	return plan{task: t, result: Result{
-		Pull: t.original.Number, Target: t.Target, Source: t.Source, Ask: t.Ask, Disables: t.recorded.Disables,
+		Commit: commit,
+		Pull:   t.original.Number, Target: t.Target, Source: t.Source, Ask: t.Ask, Disables: t.recorded.Disables,
 	}}
 }
 

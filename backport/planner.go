@@ -2,7 +2,6 @@ package backport
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"time"
 
@@ -11,6 +10,7 @@ import (
 	"github.com/org/backport-action/internal/change/presence"
 	"github.com/org/backport-action/internal/change/resolve"
 	"github.com/org/backport-action/internal/fault"
+	"github.com/org/backport-action/internal/forge"
 	"github.com/org/backport-action/internal/publish/branch"
 )
 
@@ -107,7 +107,7 @@ func (pl planner) readTargets(ctx context.Context, plans []plan) {
 	}
 	var group errgroup.Group
 	group.SetLimit(concurrentLookups)
-	pl.progress(fmt.Sprintf("#%d: fetching its commits", pl.read.original.Number))
+	pl.progress(forge.NameOf(pl.read.original, pl.settings.Repo) + ": fetching its commits")
 	group.Go(pl.read.fetch)
 	group.Go(func() error {
 		_, err := pl.read.base()

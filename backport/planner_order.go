@@ -11,6 +11,7 @@ import (
 	"github.com/org/backport-action/internal/change/prereq"
 	"github.com/org/backport-action/internal/change/resolve"
 	"github.com/org/backport-action/internal/fault"
+	"github.com/org/backport-action/internal/forge"
 )
 
 func (pl planner) queueOf(p plan) queue {
@@ -65,7 +66,9 @@ func (pl planner) checkOrder(ctx context.Context, p plan, alone pick.Series, ont
 // earlier one. So it is when a change is landed again, and the backport of its revert is still open.
 func (pl planner) checkLookalike(ctx context.Context, p plan) plan {
 	numbers, err := pl.queueOf(p).Numbers(ctx)
-	delete(numbers, p.task.original.Number)
+	if !p.task.original.Lone() {
+		delete(numbers, p.task.original.Number)
+	}
 	if err == nil && len(numbers) == 0 {
 		return p
 	}
@@ -94,7 +97,8 @@ func (pl planner) awaitedAmong(ctx context.Context, p plan, work resolve.Result)
 	q := pl.queueOf(p)
 	var awaited []prereq.Awaited
 	for _, included := range work.Included() {
-		at := slices.IndexFunc(work.Series.Picks, func(c pick.Picked) bool { return c.From.Pull.Number == included.Number })
+		id := forge.IDOf(included.In(Repo{}))
+		at := slices.IndexFunc(work.Series.Picks, func(c pick.Picked) bool { return forge.IDOf(c.From.Pull) == id })
 		if at < 0 {
 			continue
 		}

@@ -10,6 +10,7 @@ import (
 	"github.com/org/backport-action/internal/change/resolve"
 	"github.com/org/backport-action/internal/change/seal"
 	"github.com/org/backport-action/internal/fault"
+	"github.com/org/backport-action/internal/forge"
 	"github.com/org/backport-action/internal/git"
 	"github.com/org/backport-action/internal/publish/branch"
 )
@@ -162,7 +163,7 @@ func (pl planner) build(ctx context.Context, p plan, work resolve.Result) plan {
 func changesOf(s pick.Series) []Change {
 	var changes []Change
 	for i, picked := range s.Picks {
-		if i == 0 || picked.From.Pull.Number != s.Picks[i-1].From.Pull.Number {
+		if i == 0 || forge.IDOf(picked.From.Pull) != forge.IDOf(s.Picks[i-1].From.Pull) {
 			changes = append(changes, picked.From.Steps.Changes()...)
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/org/backport-action/internal/change/prereq"
 	"github.com/org/backport-action/internal/change/presence"
 	"github.com/org/backport-action/internal/change/source"
+	"github.com/org/backport-action/internal/forge"
 )
 
 // A queue tells which earlier changes are on their way to one task's target.
@@ -28,10 +29,13 @@ type queue struct {
 func (q queue) Numbers(ctx context.Context) (map[int]bool, error) {
 	original := q.task.original
 	numbers := map[int]bool{}
-	for number := range q.memory.results {
-		numbers[number] = true
+	for _, record := range q.memory.results {
+		numbers[record[0].Pull] = true
 	}
 	for _, other := range q.target.Pulls {
+		if other.Open && other.Number != q.own && presence.NamesCommit(other) && q.read.presence.NumberInHead(other) == 0 {
+			numbers[0] = true
+		}
 		if other.Open {
 			direct, carried := presence.Originals(other, original.Repo, q.read.presence.NumberInHead(other))
 			for _, number := range slices.Concat(direct, carried) {
@@ -66,7 +70,7 @@ func (q queue) Place(ctx context.Context, l source.Landing) (prereq.Place, error
 	if at := slices.IndexFunc(backports, anothers); at >= 0 {
 		return prereq.Place{Progress: prereq.Coming, Backport: backports[at].Pull}, nil
 	}
-	row, err := q.row(ctx, l.Pull.Number)
+	row, err := q.row(ctx, l.Pull)
 	if err != nil {
 		return prereq.Place{}, err
 	}
@@ -87,11 +91,12 @@ func (q queue) ChangeOf(ctx context.Context, backport Pull) (Change, error) {
 	return q.read.changeOf(ctx, backport)
 }
 
-func (q queue) row(ctx context.Context, number int) (Result, error) {
-	if row := q.memory.results[number].Find(q.task.Target); row.Status != "" || q.records == nil {
+func (q queue) row(ctx context.Context, original Pull) (Result, error) {
+	row := q.memory.results[forge.IDOf(original)].Find(q.task.Target)
+	if row.Status != "" || q.records == nil || original.Lone() {
 		return row, nil
 	}
-	record, err := q.records(ctx, number)
+	record, err := q.records(ctx, original.Number)
 	return record.Find(q.task.Target), err
 }
 

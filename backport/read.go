@@ -75,6 +75,10 @@ func (r *reader) shareLookups(ctx context.Context) {
 	r.baseRevert = sync.OnceValues(r.findBaseRevert)
 	r.reviewers = sync.OnceValues(func() ([]User, error) { return r.github.Reviewers(ctx, r.original) })
 	r.events = sync.OnceValues(func() ([]Event, error) { return r.github.Events(ctx, r.original) })
+	if r.original.Lone() {
+		r.reviewers = func() ([]User, error) { return nil, nil }
+		r.events = func() ([]Event, error) { return nil, nil }
+	}
 }
 
 func cannotFetch(what string, err error) error {
@@ -143,6 +147,15 @@ func (r *reader) query(ctx context.Context, to Target, tip Hash) (presence.Query
 	for _, other := range r.record {
 		if other.Number != 0 && other.Target.Repo == (Repo{}) && !other.Target.Is(to) {
 			siblings = append(siblings, forge.RefTo(r.original.Repo, other.Number))
+		}
+	}
+	if r.original.Lone() { // the backport of the pull request that it came with holds it too
+		owners, err := r.github.PullsWith(ctx, r.original.Repo, r.original.MergeCommit)
+		if err != nil {
+			return presence.Query{}, fmt.Errorf("cannot tell which pull request it came with: %w", err)
+		}
+		for _, owner := range owners {
+			siblings = append(siblings, forge.RefTo(owner.Repo, owner.Number))
 		}
 	}
 	head, err := branch.Name(r.branchName, r.backportTo(to, "", seal.None).Values())

@@ -13,7 +13,8 @@ import (
 // inspect tells how much of a backport is the action's work. Only one from our own branch can be.
 func (r *reader) inspect(ctx context.Context, p plan, backport Pull) (openBackport, error) {
 	b := openBackport{Pull: backport, merges: true}
-	if !slices.Contains(p.target.Heads, backport.Head.Name) && r.presence.NumberInHead(backport) != r.original.Number {
+	named := !r.original.Lone() && r.presence.NumberInHead(backport) == r.original.Number
+	if !slices.Contains(p.target.Heads, backport.Head.Name) && !named {
 		return b, nil
 	}
 	state, err := seal.Inspector{GitHub: r.github, Git: r.git}.Inspect(ctx, r.original, backport)

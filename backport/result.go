@@ -25,7 +25,9 @@ const (
 // A Result is the state that a request was brought to. Programs may have stored its JSON form,
 // so fields may be added but never renamed.
 type Result struct {
-	Pull   int    `json:"-"`
+	Pull int `json:"-"`
+	// Commit is set in place of Pull for a commit that was asked for by its hash.
+	Commit Hash   `json:"-"`
 	Target Target `json:"target"`
 	Status Status `json:"status"`
 	Cause  Cause  `json:"cause,omitempty"`

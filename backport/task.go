@@ -84,17 +84,29 @@ func (t task) onlyFollows() bool { return t.Source == target.ByBackport }
 
 // overLimit is a mistake for a person. From an event it is remembered, or the sweep would report it every time.
 func (t task) overLimit(text string) error {
-	text = fmt.Sprintf("#%d has %s", t.original.Number, text)
+	text = t.name() + " has " + text
 	if t.via.automatic() {
 		return fault.New(fault.Refused, text)
 	}
 	return Mistake(text)
 }
 
+// askAgain tells a person how to ask for this target with the options, as in "comment `/backport v1`".
+func (t task) askAgain(options ...string) string {
+	if !t.original.Lone() {
+		return "comment " + t.command(options...)
+	}
+	inputs := map[string]string{"--now": " with `soak: 0`", "--force": " with `force: true`"}
+	return "run the workflow by hand" + inputs[strings.Join(options, "")]
+}
+
 // command returns the command, as code, that asks for this target with the options.
 func (t task) command(options ...string) string {
 	return markdown.Code(strings.Join(slices.Concat([]string{"/backport"}, options, []string{t.Target.String()}), " "))
 }
+
+// name refers to the original, for readers in its repository.
+func (t task) name() string { return forge.NameOf(t.original, t.original.Repo) }
 
 // refer names a pull request of the target's repository, for readers of the original.
 func (t task) refer(number int) string { return t.repo.Reference(number, t.original.Repo) }
@@ -106,7 +118,7 @@ func (t task) describe(commit Commit) string {
 
 // step words a step of the task for the log.
 func (t task) step(doing string) string {
-	return fmt.Sprintf("#%d to %s: %s", t.original.Number, t.Target, doing)
+	return fmt.Sprintf("%s to %s: %s", t.name(), t.Target, doing)
 }
 
 // tipsOf returns, by repository, the tips of the targets that may need a pick.

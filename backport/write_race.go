@@ -60,7 +60,7 @@ func (w writer) newerBackports(ctx context.Context, p plan) ([]presence.Backport
 
 // missedDisable reads the record anew, and returns the row of a disable that the task has not seen, or nil.
 func (w writer) missedDisable(ctx context.Context, t task) (*Result, error) {
-	if w.records == nil {
+	if w.records == nil || t.original.Lone() {
 		return nil, nil
 	}
 	record, err := w.records(ctx, t.original.Number)

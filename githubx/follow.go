@@ -96,9 +96,7 @@ func (c *Client) RecentCommits(
 
 // FullHash expands an abbreviated hash. It returns "" if no commit, or more than one, starts so.
 func (c *Client) FullHash(ctx context.Context, repo git.Repo, abbreviated string) (git.Hash, error) {
-	commit, err := read(ctx, c, func(ctx context.Context, api *github.Client) (*github.RepositoryCommit, *github.Response, error) {
-		return api.Repositories.GetCommit(ctx, repo.Owner, repo.Name, segment(abbreviated), &github.ListOptions{PerPage: 1})
-	})
+	commit, err := c.commit(ctx, repo, abbreviated)
 	if fault.CauseOf(err) == fault.Refused {
 		return "", nil
 	}

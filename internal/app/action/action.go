@@ -95,7 +95,7 @@ func configure(ctx context.Context, host serve.Host, step runner.Runner) (serve.
 // withForm serves a workflow that has a "Run workflow" form and does not pass it on. The form then
 // fills each of its usual inputs that the step left at the default.
 func withForm(input func(string) string, event trigger.Event) func(string) string {
-	if event.Name != trigger.Dispatch || input("pr") != "" {
+	if event.Name != trigger.Dispatch || input("pr")+input("commit") != "" {
 		return input
 	}
 	defaults := map[string]string{"pr": "", "target": "", "cherry_pick": "true", "dry_run": "false"}

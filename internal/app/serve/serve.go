@@ -45,7 +45,7 @@ func run(ctx context.Context, host Host, config Config, log Log) (outcome Outcom
 	defer adapters.Close(log)
 	github, git := adapters.GitHub, adapters.Git
 
-	report := &reporter{log: log, onBase: config.Event.OnBase(), sweep: config.Event.Sweeps() && len(config.Inputs.Pulls) == 0}
+	report := &reporter{log: log, onBase: config.Event.OnBase(), sweep: config.Event.Sweeps() && !config.Inputs.Names()}
 	defer func() {
 		if cause := recover(); cause != nil {
 			report.crash(fmt.Sprint(cause), debug.Stack())
@@ -67,7 +67,8 @@ func run(ctx context.Context, host Host, config Config, log Log) (outcome Outcom
 	dry := pipeline
 	dry.Settings.DryRun, dry.Progress = true, func(string) {}
 	triggers := &trigger.Triggers{
-		Event: config.Event, Pulls: config.Inputs.Pulls, Targets: config.Inputs.Targets, Force: config.Inputs.Force,
+		Event: config.Event, Pulls: config.Inputs.Pulls, Commits: config.Inputs.Commits,
+		Targets: config.Inputs.Targets, Force: config.Inputs.Force,
 		Settings: settings, GitHub: github, Finder: finder, Log: log, Now: host.Now, Sleep: host.Sleep,
 		Follower: &follow.Follower{
 			Settings: settings, GitHub: github, Finder: finder, Records: records, DryRun: dry.Run, Warn: log.Warning, Now: host.Now,

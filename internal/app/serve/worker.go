@@ -2,12 +2,12 @@ package serve
 
 import (
 	"context"
-	"fmt"
 	"slices"
 
 	"github.com/org/backport-action/backport"
 	"github.com/org/backport-action/internal/ask/trigger"
 	"github.com/org/backport-action/internal/fault"
+	"github.com/org/backport-action/internal/forge"
 	"github.com/org/backport-action/internal/git"
 	"github.com/org/backport-action/internal/report/render"
 	"github.com/org/backport-action/internal/report/status"
@@ -33,11 +33,12 @@ func (w worker) serveAll(ctx context.Context, plan trigger.Plan) {
 			break
 		}
 	}
-	place := map[int]int{}
-	for i, number := range plan.Order {
-		place[number] = i
+	place := map[string]int{}
+	for i, id := range plan.Order {
+		place[id] = i
 	}
-	slices.SortStableFunc(w.report.outcome.Report.Results, func(a, b backport.Result) int { return place[a.Pull] - place[b.Pull] })
+	placeOf := func(r backport.Result) int { return place[forge.IDOf(render.Original(r, git.Repo{}))] }
+	slices.SortStableFunc(w.report.outcome.Report.Results, func(a, b backport.Result) int { return placeOf(a) - placeOf(b) })
 	w.report.finish(ctx.Err())
 }
 
@@ -59,7 +60,7 @@ func (w worker) serve(ctx context.Context, original trigger.Original) bool {
 	}
 
 	batch, record, readable := w.withRecord(*work.Batch, thread)
-	endGroup := w.report.log.Group(fmt.Sprintf("Backporting #%d", original.Number))
+	endGroup := w.report.log.Group("Backporting " + forge.NameOf(batch.Pull, batch.Pull.Repo))
 	all := w.pipeline.Run(ctx, batch, record)
 	endGroup()
 
@@ -81,7 +82,7 @@ func (w worker) serve(ctx context.Context, original trigger.Original) bool {
 // withRecord fails the batch if its record cannot be read: without it, a run might undo a "disable".
 func (w worker) withRecord(batch backport.Batch, thread status.Thread) (_ backport.Batch, _ backport.Record, readable bool) {
 	paused := slices.ContainsFunc(batch.Requests, func(r backport.Request) bool { return w.report.pauses(fault.CauseOf(r.Err)) })
-	if batch.Pull.URL == "" || paused {
+	if batch.Pull.URL == "" || batch.Pull.Lone() || paused {
 		return batch, nil, false
 	}
 	record, err := thread.Record()

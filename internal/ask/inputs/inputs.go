@@ -17,10 +17,14 @@ import (
 type Inputs struct {
 	Token    string
 	Pulls    []int
+	Commits  []string // hashes, perhaps abbreviated
 	Targets  []string
 	Force    bool
 	Settings backport.Settings
 }
+
+// Names reports whether the inputs say what to backport, so that the event does not.
+func (in Inputs) Names() bool { return len(in.Pulls)+len(in.Commits) > 0 }
 
 // parsed also has what can only be checked once all inputs are read.
 type parsed struct {

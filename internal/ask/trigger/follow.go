@@ -16,7 +16,7 @@ const followUpKey = "follow-up"
 func (t *Triggers) sweep(ctx context.Context) (Plan, error) {
 	round, err := t.Follower.Sweep(ctx)
 	originals := slices.Concat(t.leadsOf(round), t.followUpsOf(round))
-	return Plan{Originals: originals, Order: round.Order, Open: round.Open}, err
+	return Plan{Originals: originals, Order: idsOf(round.Order), Open: round.Open}, err
 }
 
 func (t *Triggers) leadsOf(round follow.Round) []Original {

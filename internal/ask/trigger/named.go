@@ -1,11 +1,12 @@
 package trigger
 
 import (
-	"cmp"
 	"context"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
+	"time"
 
 	"golang.org/x/sync/errgroup"
 
@@ -13,60 +14,83 @@ import (
 	"github.com/org/backport-action/internal/forge"
 )
 
-// named serves the pr input: "Run workflow", the command line, and any other event that sets it.
+// A name is one of the originals that the inputs name, with what has been read of it.
+type name struct {
+	pull forge.Pull
+	err  error
+	at   time.Time // orders it among the others
+}
+
+// named serves the inputs pr and commit: "Run workflow", the command line, and any other event that sets them.
 func (t *Triggers) named(ctx context.Context) Plan {
-	plan := Plan{Order: t.Pulls}
-	for _, number := range t.inOrderOfMerges(ctx) {
+	plan := Plan{Order: idsOf(t.Pulls)}
+	commits := t.readCommits(ctx)
+	for _, commit := range commits {
+		plan.Order = append(plan.Order, forge.IDOf(commit.pull))
+	}
+	for _, n := range t.inOrderOfMerges(ctx, commits) {
 		read := func(ctx context.Context, thread Thread) (Work, error) {
-			return Work{Batch: new(t.namedBatch(ctx, number, thread))}, nil
+			return Work{Batch: new(t.namedBatch(ctx, n, thread))}, nil
 		}
-		plan.Originals = append(plan.Originals, Original{number, read})
+		plan.Originals = append(plan.Originals, Original{n.pull.Number, read})
 	}
 	return plan
 }
 
-// inOrderOfMerges sorts the pr input, since a later change may build on an earlier one, or undo it.
-func (t *Triggers) inOrderOfMerges(ctx context.Context) []int {
-	if len(t.Pulls) == 1 {
-		return t.Pulls
+func idsOf(numbers []int) []string {
+	ids := make([]string, len(numbers))
+	for i, number := range numbers {
+		ids[i] = strconv.Itoa(number)
 	}
-	pulls := make([]forge.Pull, len(t.Pulls))
-	var reads errgroup.Group
-	reads.SetLimit(8)
-	for i, number := range t.Pulls {
-		reads.Go(func() error {
-			pulls[i], _ = t.GitHub.Pull(ctx, t.Settings.Repo, number) // it fails again when its turn comes
-			pulls[i].Number = number
-			return nil
-		})
-	}
-	_ = reads.Wait()
-	slices.SortFunc(pulls, func(a, b forge.Pull) int { return cmp.Or(a.MergedAt.Compare(b.MergedAt), a.Number-b.Number) })
-	numbers := make([]int, len(pulls))
-	for i, pull := range pulls {
-		numbers[i] = pull.Number
-	}
-	return numbers
+	return ids
 }
 
-func (t *Triggers) namedBatch(ctx context.Context, number int, thread Thread) backport.Batch {
-	batch := backport.Batch{Via: backport.ViaInput, Event: forge.Event{Actor: t.Event.sender()}}
+// inOrderOfMerges sorts the pr input among the commits, since a later change may build on an earlier one, or undo it.
+func (t *Triggers) inOrderOfMerges(ctx context.Context, commits []name) []name {
+	names := make([]name, len(t.Pulls))
+	var reads errgroup.Group
+	reads.SetLimit(concurrentReads)
+	for i, number := range slices.Sorted(slices.Values(t.Pulls)) {
+		names[i].pull = forge.Pull{Repo: t.Settings.Repo, Number: number}
+		if len(names)+len(commits) > 1 {
+			reads.Go(func() error {
+				pull, err := t.readPull(ctx, number)
+				names[i] = name{pull, err, pull.MergedAt}
+				return nil
+			})
+		}
+	}
+	_ = reads.Wait()
+	names = append(names, commits...)
+	slices.SortStableFunc(names, func(a, b name) int { return a.at.Compare(b.at) })
+	return names
+}
+
+// namedBatch reads a pull request anew, since its turn may come late.
+func (t *Triggers) namedBatch(ctx context.Context, n name, thread Thread) backport.Batch {
+	// None of these reads needs another, so they share one round trip.
+	var reads sync.WaitGroup
+	reads.Go(func() { t.Finder.Named(ctx, t.Targets) })
+	if !n.pull.Lone() {
+		reads.Go(func() { _, _ = thread.Record() })
+		n.pull, n.err = t.readPull(ctx, n.pull.Number)
+	}
+	reads.Wait()
+	return t.batchOf(ctx, n)
+}
+
+func (t *Triggers) batchOf(ctx context.Context, n name) backport.Batch {
+	batch := backport.Batch{
+		Pull: n.pull, Via: backport.ViaInput, Event: forge.Event{Actor: t.Event.sender()}, Requests: t.Finder.Named(ctx, t.Targets),
+	}
 	if t.Event.Name == Dispatch {
 		batch.Via = backport.ViaDispatch
 	}
-	// None of these reads needs another, so they share one round trip.
-	var reads sync.WaitGroup
-	reads.Go(func() { batch.Requests = t.Finder.Named(ctx, t.Targets) })
-	reads.Go(func() { _, _ = thread.Record() })
-	pull, err := t.readPull(ctx, number)
-	reads.Wait()
-
-	batch.Pull = pull
-	if err == nil && len(t.Targets) == 0 {
-		batch.Requests, err = t.impliedTargets(ctx, pull)
+	if n.err == nil && len(t.Targets) == 0 {
+		batch.Requests, n.err = t.impliedTargets(ctx, n.pull)
 	}
-	if err != nil {
-		return batch.Failing(err)
+	if n.err != nil {
+		return batch.Failing(n.err)
 	}
 	for i := range batch.Requests {
 		batch.Requests[i].Ask.Force = t.Force

@@ -21,6 +21,8 @@ import (
 type GitHub interface {
 	CanWrite(ctx context.Context, repo git.Repo, login string) (bool, error)
 	Pull(ctx context.Context, repo git.Repo, number int) (forge.Pull, error)
+	Lone(ctx context.Context, repo git.Repo, base, hash string) (forge.Pull, error)
+	Behind(ctx context.Context, repo git.Repo, branch string, commit git.Hash) (int, bool, error)
 	PullsWith(ctx context.Context, repo git.Repo, commit git.Hash) ([]forge.Pull, error)
 	ClosedSince(ctx context.Context, repo git.Repo, base string, since time.Time) ([]forge.Pull, error)
 	StackMembers(ctx context.Context, repo git.Repo, stack int) ([]forge.Pull, error)
@@ -38,6 +40,7 @@ type Log interface {
 type Triggers struct {
 	Event    Event
 	Pulls    []int    // the pr input
+	Commits  []string // the commit input
 	Targets  []string // the target input
 	Force    bool     // the force input
 	Settings backport.Settings
@@ -52,13 +55,13 @@ type Triggers struct {
 // A Plan is the work of a run.
 type Plan struct {
 	Originals []Original
-	// Order, if set, is the order of the originals in which the results are to be given.
-	Order []int
+	// Order, if set, has the IDs of the originals in the order in which their results are to be given.
+	Order []string
 	// Open lists the backports that wait to be merged. Only a sweep looks for them.
 	Open []forge.Pull
 }
 
-// An Original is a pull request that the event may ask something of.
+// An Original is a pull request that the event may ask something of. A lone commit has no Number.
 type Original struct {
 	Number int
 	// Read is called when its turn comes, so that what it finds is fresh.
@@ -114,7 +117,7 @@ func planOf(number int, work Work) Plan {
 
 // Plan finds the requests in the event.
 func (t *Triggers) Plan(ctx context.Context) (Plan, error) {
-	if len(t.Pulls) > 0 {
+	if len(t.Pulls)+len(t.Commits) > 0 {
 		return t.named(ctx), nil
 	}
 	if len(t.Targets) > 0 {

@@ -28,6 +28,7 @@ var (
 // missing tells whether one target lacks a change of the base. It looks each up when first asked.
 type missing struct {
 	finder     *Finder
+	goal       source.Landing
 	base       baseLine
 	target     *presence.History
 	candidates map[int]*candidate // by position; nil for what the target has
@@ -50,7 +51,7 @@ func (f *Finder) findMissing(ctx context.Context, l source.Landing, b presence.B
 		return nil, err
 	}
 	target, err := f.Presence.History(ctx, b, d.Target)
-	return &missing{finder: f, base: base, target: target, candidates: map[int]*candidate{}, budget: spend}, err
+	return &missing{finder: f, goal: l, base: base, target: target, candidates: map[int]*candidate{}, budget: spend}, err
 }
 
 // at returns the candidate that a commit belongs to, or nil if the target has it or no look-up is left.
@@ -61,7 +62,7 @@ func (m *missing) at(ctx context.Context, position int) (*candidate, error) {
 	ctx = forge.WithMeter(ctx, &m.meter)
 	// Most of what the target has can be told from the commit alone, which costs no API call.
 	step := m.base.steps[position]
-	noPull := forge.Pull{Repo: step.Change.Repo, MergeCommit: step.Commit.Hash}
+	noPull := forge.Pull{Repo: step.Change.Repo, MergeCommit: step.Commit.Hash, Base: m.goal.Pull.Base}
 	alone := source.LandingOf(m.finder.Git, noPull, []git.Commit{step.Commit})
 	guess := alone
 	guess.Pull.Number = forge.SquashNumber(step.Commit.Subject())

@@ -37,7 +37,7 @@ type Awaited struct {
 
 // Queue tells which changes are on their way to one target.
 type Queue interface {
-	// Numbers lists, cheaply, every pull request that may be.
+	// Numbers lists, cheaply, every pull request that may be. With 0, so may any lone commit.
 	Numbers(ctx context.Context) (map[int]bool, error)
 	Place(ctx context.Context, l source.Landing) (Place, error)
 	// ChangeOf returns what an open backport changes.
@@ -66,7 +66,9 @@ type queued struct {
 // whole and clean. None of them can be left out. It returns nil if there are no such.
 func (f *Finder) Awaited(ctx context.Context, o Order) ([]Awaited, error) {
 	numbers, err := o.Queue.Numbers(ctx)
-	delete(numbers, o.Landing.Pull.Number)
+	if own := o.Landing.Pull; !own.Lone() {
+		delete(numbers, own.Number)
+	}
 	if err != nil || len(numbers) == 0 {
 		return nil, err
 	}
@@ -114,20 +116,23 @@ func (f *Finder) queuedBefore(ctx context.Context, o Order, numbers map[int]bool
 	}
 	addPaths(edits...)
 	var chain []queued
+	placed := map[*candidate]bool{}
 	for position := 0; position < len(m.base.steps) && len(numbers) > 0; position++ {
 		named := forge.MergeNumber(m.base.steps[position].Commit.Subject())
 		shares := slices.ContainsFunc(m.base.edits[position], func(e git.Edit) bool { return paths[e.Path] })
-		if !shares || named != 0 && !numbers[named] {
+		if !shares || named != 0 && !numbers[named] && !numbers[0] {
 			continue
 		}
 		c, err := m.at(ctx, position)
 		if err != nil {
 			return nil, err
 		}
-		if c == nil || !numbers[c.number()] {
+		if c == nil || placed[c] || !numbers[c.number()] && !numbers[0] {
 			continue
 		}
-		delete(numbers, c.number())
+		if placed[c] = true; c.number() != 0 {
+			delete(numbers, c.number())
+		}
 		place, err := o.Queue.Place(ctx, c.landing)
 		if err != nil {
 			return nil, err

@@ -1,4 +1,4 @@
-// Package prereq finds the earlier pull requests that a target lacks and a pick needs, and proves it by
+// Package prereq finds the earlier changes that a target lacks and a pick needs, and proves it by
 // picking them. It also tells which of them are on their way there already. It only reads.
 package prereq
 
@@ -32,6 +32,11 @@ type Prerequisite struct {
 	Number int      `json:"number,omitempty"` // 0 for a commit without a pull request
 	Commit git.Hash `json:"commit,omitempty"`
 	Title  string   `json:"title,omitempty"`
+}
+
+// In returns the original that it stands for, with no more than what names it.
+func (p Prerequisite) In(repo git.Repo) forge.Pull {
+	return forge.Pull{Repo: repo, Number: p.Number, MergeCommit: p.Commit}
 }
 
 // A Finding is the answer to "why does this conflict?".

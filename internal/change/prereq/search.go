@@ -22,7 +22,7 @@ const (
 
 var errExhausted = errors.New("the search reached its bounds")
 
-// A search looks for earlier pull requests after which a pick is clean.
+// A search looks for earlier changes after which a pick is clean.
 //
 // When a pick conflicts, the candidates are the missing changes to its lines, newest first. The
 // search adds the first and picks again, which may move the conflict to that candidate. If this
@@ -34,7 +34,7 @@ type search struct {
 	history *lineHistory
 	goal    *candidate // the original
 
-	trials     map[string]pick.Series // by the pull requests picked so far
+	trials     map[string]pick.Series // by the candidates picked so far
 	prefetched map[*candidate]bool
 	blamed     map[*candidate]bool // those that changed the lines of the conflict, directly or through another
 	suspects   []Prerequisite      // the first few of those, to show if nothing is proven
@@ -102,9 +102,6 @@ func (s *search) extend(ctx context.Context, chain []*candidate, detours int) ([
 		if i < len(touches.lines) && (blocked == s.goal || s.blamed[blocked]) {
 			s.suspect(c)
 		}
-		if c.number() == 0 { // only pull requests can be prerequisites
-			continue
-		}
 		longer := append(slices.Clone(chain), c)
 		slices.SortFunc(longer, func(a, b *candidate) int { return b.newest - a.newest })
 		if proven, err := s.extend(ctx, longer, detours); proven != nil || err != nil {
@@ -122,7 +119,7 @@ func (s *search) extend(ctx context.Context, chain []*candidate, detours int) ([
 func (s *search) try(ctx context.Context, chain []*candidate) (*candidate, pick.Series, error) {
 	key, state := "", s.trials[""]
 	for _, c := range append(slices.Clone(chain), s.goal) {
-		key += fmt.Sprint(c.number(), " ")
+		key += fmt.Sprint(c.newest, " ")
 		if _, tried := s.trials[key]; !tried {
 			next, err := s.apply(ctx, state, c)
 			if err != nil {
@@ -166,15 +163,10 @@ func (s *search) trim(ctx context.Context, chain []*candidate) ([]*candidate, er
 	return chain, nil
 }
 
-// suspect keeps the first changes that the search came upon, which are the likeliest. A commit
-// without a pull request ends a chain that might have made the pick clean, so it gets a place too.
+// suspect keeps the first changes that the search came upon, which are the likeliest.
 func (s *search) suspect(c *candidate) {
 	s.blamed[c] = true
-	room := maxPrerequisites
-	if c.number() == 0 && !slices.ContainsFunc(s.suspects, func(e Prerequisite) bool { return e.Number == 0 }) {
-		room++
-	}
-	if len(s.suspects) < room && !slices.Contains(s.suspects, c.prerequisite()) {
+	if len(s.suspects) < maxPrerequisites && !slices.Contains(s.suspects, c.prerequisite()) {
 		s.suspects = append(s.suspects, c.prerequisite())
 	}
 }

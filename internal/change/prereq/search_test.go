@@ -206,13 +206,10 @@ func TestWithoutProofOnlyMissingChangesToTheSameLinesAreSuspects(t *testing.T) {
 		want         string
 	}{
 		"six are needed":                  {base: []string{"a", "b", "c", "d", "e", "f", "g"}, want: "#6 #5 #4 #3 #2"},
-		"a commit without a pull request": {base: []string{"a Pushed (#404)", "b"}, want: "Pushed (#404)"},
-		"such a commit behind five others": {
-			base: []string{"a Pushed", "b", "c", "d", "e", "f", "g"}, want: "#6 #5 #4 #3 #2 Pushed",
-		},
-		"one that conflicts itself": {base: []string{"a", "b"}, target: []string{"t"}, want: "#1"},
-		"a change elsewhere":        {base: []string{"..x", "a.x"}, target: []string{"t.."}},
-		"one that the target has":   {base: []string{"a", "b"}, target: []string{"t Adapted\n\nBackport-of: #1"}},
+		"a commit without a pull request": {base: []string{"a Pushed (#404)", "b"}, target: []string{"t"}, want: "Pushed (#404)"},
+		"one that conflicts itself":       {base: []string{"a", "b"}, target: []string{"t"}, want: "#1"},
+		"a change elsewhere":              {base: []string{"..x", "a.x"}, target: []string{"t.."}},
+		"one that the target has":         {base: []string{"a", "b"}, target: []string{"t Adapted\n\nBackport-of: #1"}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			p := newProject(c.base, c.target)

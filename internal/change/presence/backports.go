@@ -3,6 +3,7 @@ package presence
 import (
 	"context"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -97,7 +98,7 @@ func (c *Checker) relate(ctx context.Context, ch change, q Query, pull forge.Pul
 	switch {
 	case named && pull.Number == q.Recorded:
 		return Backport{Pull: pull, Direct: true, Placeholder: true}, true, nil
-	case !named && inHead.Number == 0 && (says || !shareRef(text.pulls, q.Siblings)):
+	case !named && inHead.Number == 0 && !includesOthers(pull) && (says || !shareRef(text.pulls, q.Siblings)):
 		return Backport{Pull: pull, Direct: true}, says, nil
 	}
 
@@ -108,11 +109,12 @@ func (c *Checker) relate(ctx context.Context, ch change, q Query, pull forge.Pul
 	backport := Backport{Pull: pull, Direct: named || says}
 	trailed, byAction := false, false
 	for _, s := range readAll(commits, pull.Repo) {
-		trailers := ownClaimsIn(strings.Split(s.Message, "\n"), pull.Repo).pulls
-		trailed, byAction = trailed || shareRef(trailers, ch.refs), byAction || len(trailers) > 0
+		own := ownClaimsIn(strings.Split(s.Message, "\n"), pull.Repo)
+		trailed = trailed || shareRef(own.pulls, ch.refs) || q.Original.Lone() && namesHash(own.hashes, ch.merged.Hash)
+		byAction = byAction || len(own.pulls) > 0
 		backport.Placeholder = backport.Placeholder || placeholder.MatchString(s.Subject())
 	}
-	if byAction {
+	if byAction || trailed {
 		backport.Direct = named
 		return backport, trailed, nil
 	}
@@ -187,6 +189,15 @@ func Included(pull forge.Pull, home git.Repo) []int {
 	}
 	return numbers
 }
+
+func includesOthers(pull forge.Pull) bool { return strings.Contains(pull.Body, IncludesNote) }
+
+// NamesCommit reports whether a pull request's text says that it is the backport of a commit, or may include one.
+func NamesCommit(pull forge.Pull) bool {
+	return len(textOf(pull).hashes) > 0 || includedCommit.MatchString(pull.Body)
+}
+
+var includedCommit = regexp.MustCompile(`(?m)^` + regexp.QuoteMeta(IncludesNote) + `[^*]*\b[0-9a-f]{12}\b`)
 
 // Stamp sums up a backport's state, so that a later run can tell from a list that it has not changed.
 func Stamp(pull forge.Pull) string {

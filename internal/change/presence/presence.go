@@ -159,7 +159,7 @@ func (c *Checker) Check(ctx context.Context, l source.Landing, b Branch) (Answer
 		case backport.Open:
 			a.Open = backport.Pull
 		case !backport.Merged():
-			if backport.Direct {
+			if backport.Direct || backport.Number == b.Recorded {
 				a.Closed = backport.Pull
 			}
 		case c.isUnfilled(ctx, l.Pull, backport):

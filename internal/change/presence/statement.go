@@ -23,11 +23,14 @@ type statement struct {
 	targets int
 }
 
+// originalPattern matches what [forge.NameOf] gives.
+const originalPattern = `(?:` + forge.RefPattern + `|(?:[\w.-]+/[\w.-]+@)?[0-9a-f]{12})`
+
 var (
 	targetTrailer = regexp.MustCompile(`(?m)^[ \t]*Backported-to: (\S+)`)
 	// A squash may take the description as its message. Ours copies the original's below this.
-	ownOpening  = regexp.MustCompile("(?m)^Backport of " + forge.RefPattern + " to `[^\n]*`\\.\\s+---\\s")
-	placeholder = regexp.MustCompile(`(?m)^(?:\* )?Backport ` + forge.RefPattern + ` to \S+ by hand\s*$`)
+	ownOpening  = regexp.MustCompile("(?m)^Backport of " + originalPattern + " to `[^\n]*`\\.\\s+---\\s")
+	placeholder = regexp.MustCompile(`(?m)^(?:\* )?Backport ` + originalPattern + ` to \S+ by hand\s*$`)
 )
 
 // read takes a commit of repo. In a message that the action made, or that squashes one of its backports,

@@ -50,6 +50,11 @@ func (f *Finder) Find(ctx context.Context, pull forge.Pull) (Landing, error) {
 	if err := f.Fetch(ctx, pull); err != nil {
 		return Landing{}, err
 	}
+	if commit, _ := f.Git.Commit(pull.MergeCommit); pull.Lone() && len(commit.Parents) == 0 {
+		return Landing{}, fault.Mistake(commit.Hash.Short() + " is the repository's first commit, so it is no change to anything")
+	} else if pull.Lone() {
+		return LandingOf(f.Git, pull, []git.Commit{commit}), nil
+	}
 	pull, err := f.withoutLowerMembers(ctx, pull)
 	if err != nil {
 		return Landing{}, err

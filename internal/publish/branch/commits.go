@@ -11,6 +11,7 @@ import (
 	"github.com/org/backport-action/internal/change/seal"
 	"github.com/org/backport-action/internal/change/source"
 	"github.com/org/backport-action/internal/fault"
+	"github.com/org/backport-action/internal/forge"
 	"github.com/org/backport-action/internal/git"
 	"github.com/org/backport-action/internal/markdown"
 	"github.com/org/backport-action/internal/publish/message"
@@ -72,7 +73,7 @@ func (b *Builder) Build(ctx context.Context, to Branch, parent git.Hash, kind se
 
 // Placeholder returns the one empty commit of a backport that is to be filled by hand.
 func Placeholder(to Branch, merged git.Commit, tree git.Hash) pick.Picked {
-	subject := fmt.Sprintf("Backport %s to %s by hand", to.Original.Repo.Reference(to.Original.Number, to.Repo), to.Target)
+	subject := fmt.Sprintf("Backport %s to %s by hand", forge.NameOf(to.Original, to.Repo), to.Target)
 	return pick.Picked{Source: git.Commit{Message: subject}, From: source.Landing{Pull: to.Original, After: merged}, Tree: tree}
 }
 

@@ -45,7 +45,7 @@ const (
 func (f Finding) differs() bool { return len(f.Differences) > 0 }
 
 func (f Finding) original() string {
-	return f.Original.Repo.Reference(f.Original.Number, f.Backport.Repo)
+	return forge.NameOf(f.Original, f.Backport.Repo)
 }
 
 // key starts the comments that are about this original. A backport may name several.

@@ -51,10 +51,14 @@ func For(picked pick.Picked, to Destination) string {
 	if to.BaseVersion != "" {
 		from += " (" + to.BaseVersion + ")"
 	}
+	of := forge.NameOf(original, to.Repo)
+	if original.Lone() {
+		of = forge.IDOf(original)
+	}
 	m.trailers = append(m.trailers,
 		"Backported-from: "+from,
 		"Backported-to: "+to.Branch,
-		"Backport-of: "+original.Repo.Reference(original.Number, to.Repo))
+		"Backport-of: "+of)
 	if to.SignOff != "" {
 		m.trailers = append(m.trailers, "Signed-off-by: "+to.SignOff)
 	}

@@ -144,11 +144,11 @@ func DescribeSettled(files []git.SettledFile) []string {
 	return described
 }
 
-// ListPrerequisites refers to pull requests of repo, for readers in from.
+// ListPrerequisites refers to changes of repo, for readers in from.
 func ListPrerequisites(changes []prereq.Prerequisite, repo, from git.Repo) string {
 	references := make([]string, len(changes))
 	for i, change := range changes {
-		references[i] = repo.Reference(change.Number, from)
+		references[i] = forge.NameOf(change.In(repo), from)
 	}
 	return strings.Join(references, ", ")
 }

@@ -4,7 +4,6 @@ package pull
 
 import (
 	"context"
-	"strconv"
 	"strings"
 
 	"github.com/org/backport-action/internal/change/seal"
@@ -60,7 +59,7 @@ type Backport struct {
 // Values returns what the fields of a template stand for.
 func (b Backport) Values() template.Values {
 	return template.Values{
-		template.Number:  strconv.Itoa(b.Original.Number),
+		template.Number:  forge.ShortID(b.Original),
 		template.Title:   strings.TrimPrefix(b.Original.Title, "["+b.Original.Base.Name+"] "),
 		template.Body:    b.Original.Body,
 		template.Author:  b.Original.Author.Login,
@@ -72,7 +71,7 @@ func (b Backport) Values() template.Values {
 }
 
 // link is how the backport's text refers to the original.
-func (b Backport) link() string { return b.Original.Repo.Reference(b.Original.Number, b.Repo) }
+func (b Backport) link() string { return forge.NameOf(b.Original, b.Repo) }
 
 // A Publisher writes a backport's pull request.
 type Publisher struct {

@@ -49,6 +49,9 @@ func (o Options) text(b Backport, number int) text {
 	if number == 0 {
 		replace(numberField, "")
 	}
+	if b.Original.Lone() {
+		replace(bareOwnNumber, "${1}"+b.link())
+	}
 	if home := b.Original.Repo; !b.Repo.Is(home) {
 		replace(bareOwnNumber, "${1}"+home.String()+"#{number}")
 		for _, field := range copiedFields {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/org/backport-action/backport"
+	"github.com/org/backport-action/internal/forge"
 	"github.com/org/backport-action/internal/git"
 	"github.com/org/backport-action/internal/markdown"
 )
@@ -15,21 +16,27 @@ import (
 // from them, what to do afterwards.
 func (l Links) byHand(r backport.Result, opening string) string {
 	repo := r.Target.In(l.Repo)
-	offer := l.offerResolve(r, opening, "opens the pull request")
+	offer, plain := l.offerResolve(r, opening, "opens the pull request"), "Or with git alone,"
+	if !takesResolve(r) {
+		offer, plain = "", fmt.Sprintf("%s a clone of %s or of a fork,", opening, markdown.Text(repo.String()))
+	}
 	if len(r.Conflict.Picks) == 0 {
 		return markdown.Paragraphs(offer, fmt.Sprintf("Or cherry-pick its commits with `-x` onto a new branch %s.", markdown.Code(r.Branch)))
 	}
 	compare := fmt.Sprintf("%s/compare/%s...%s?expand=1", l.url(repo), escapeBranch(r.Target.Branch), escapeBranch(r.Branch))
 	// Without its last commit, only the title would tell a later run that this is the backport.
 	if len(r.Conflict.Picks) > 1 {
-		compare += "&title=" + url.QueryEscape(fmt.Sprintf("Backport %s to %s", l.Repo.Reference(r.Pull, repo), r.Target.Branch))
+		compare += "&title=" + url.QueryEscape(fmt.Sprintf("Backport %s to %s", forge.NameOf(Original(r, l.Repo), repo), r.Target.Branch))
 	}
 	return markdown.Paragraphs(offer,
-		"Or with git alone, this stops at the conflict:",
+		plain+" this stops at the conflict:",
 		markdown.Block("sh", l.commands(r)),
 		fmt.Sprintf("%s, and [open the pull request](%s). From a fork, choose it there under “compare across forks”.",
 			l.afterwards(r), compare))
 }
+
+// takesResolve reports whether the resolve command, which backports one pull request, can serve.
+func takesResolve(r backport.Result) bool { return r.Commit == "" }
 
 // offerResolve gives the command, and says what it does in the end.
 func (l Links) offerResolve(r backport.Result, opening, ending string) string {

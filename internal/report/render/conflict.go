@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"github.com/org/backport-action/backport"
+	"github.com/org/backport-action/internal/forge"
+	"github.com/org/backport-action/internal/git"
 	"github.com/org/backport-action/internal/markdown"
 )
 
@@ -22,7 +24,7 @@ func (l Links) conflicts(results []backport.Result, withOriginal bool, mostFiles
 	for i, g := range groups {
 		original := ""
 		if withOriginal {
-			original = fmt.Sprintf("#%d to ", g[0].Pull)
+			original = nameOf(g[0]) + " to "
 		}
 		body := l.explain(g, results, fileList(g[0].Conflict, mostFiles))
 		if len(groups) > unfoldedConflicts {
@@ -70,9 +72,9 @@ func verdict(g group) string {
 // explain says why, and the one thing to do next. Any other way is folded.
 func (l Links) explain(g group, results []backport.Result, files string) string {
 	r := g[0]
-	settle := markdown.Code("/backport --resolve " + strings.Join(g.targets(), " "))
+	settle := l.askAgain(g, "--resolve", "auto_resolve: apply")
 	if r.Preview() && r.Conflict.Resolvable {
-		return markdown.Paragraphs(files, "The changes only touch. To have the action settle that after the merge, comment "+settle+".")
+		return markdown.Paragraphs(files, "The changes only touch. To have the action settle that after the merge, "+settle+".")
 	}
 	if r.Preview() {
 		return markdown.Paragraphs(files,
@@ -89,7 +91,7 @@ func (l Links) explain(g group, results []backport.Result, files string) string 
 			listTargets(g[1:], markdown.Code))
 	}
 	if len(r.Prerequisites) == 0 && r.Conflict.Resolvable {
-		next := "**Next:** comment " + settle + ". The backport then shows each settled place, for a reviewer to check."
+		next := "**Next:** " + settle + ". The backport then shows each settled place, for a reviewer to check."
 		return markdown.Paragraphs(files, l.guess(r.Conflict), next, fold("Or resolve it by hand", markdown.Paragraphs(l.resolving(r, ""), others)))
 	}
 	if len(r.Prerequisites) == 0 {
@@ -99,17 +101,25 @@ func (l Links) explain(g group, results []backport.Result, files string) string 
 		}
 		return markdown.Paragraphs(files, l.guess(r.Conflict), l.resolving(r, lead+". "), others)
 	}
-	next := "**Next:** comment " + markdown.Code("/backport --with-prerequisites "+strings.Join(g.targets(), " "))
+	next := "**Next:** " + l.askAgain(g, "--with-prerequisites", "prerequisites: include")
 	if len(r.Prerequisites) > 1 {
 		next += " to take them all."
 	} else {
 		next += " to take both."
 	}
 	if r.Conflict.Resolvable {
-		next += " To take this one alone, comment " + settle + ": the changes only touch, so the action can settle them."
+		next += " To take this one alone, " + settle + ": the changes only touch, so the action can settle them."
 	}
 	return markdown.Paragraphs(l.proof(r), next,
 		fold("Or resolve the conflict by hand", markdown.Paragraphs(files, l.resolving(r, ""), others)))
+}
+
+// askAgain tells how to ask with an option. A lone commit has no place for a command, so it takes the input.
+func (l Links) askAgain(g group, option, input string) string {
+	if g[0].Commit != "" {
+		return "run it again with " + markdown.Code(input)
+	}
+	return "comment " + markdown.Code("/backport "+option+" "+strings.Join(g.targets(), " "))
 }
 
 // resolving says how to resolve a conflict by hand, after lead.
@@ -178,7 +188,7 @@ func (l Links) describe(change backport.Prerequisite) string {
 func numbers(changes []backport.Prerequisite) string {
 	references := make([]string, len(changes))
 	for i, change := range changes {
-		references[i] = fmt.Sprintf("#%d", change.Number)
+		references[i] = forge.NameOf(change.In(git.Repo{}), git.Repo{})
 	}
 	return andList(references)
 }

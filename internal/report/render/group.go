@@ -35,7 +35,7 @@ func sameConflict(a, b backport.Result) bool {
 	sameFile := func(a, b git.ConflictedFile) bool { return a.Path == b.Path && a.Kind == b.Kind }
 	sameForm := a.Preview() == b.Preview() && a.Conflict.Drafted == b.Conflict.Drafted && (a.Number == 0) == (b.Number == 0)
 	sameForm = sameForm && a.Conflict.Resolvable == b.Conflict.Resolvable
-	return a.Pull == b.Pull && a.Target.Repo == b.Target.Repo && sameForm && len(a.Conflict.Files) > 0 &&
+	return nameOf(a) == nameOf(b) && a.Target.Repo == b.Target.Repo && sameForm && len(a.Conflict.Files) > 0 &&
 		slices.EqualFunc(a.Conflict.Files, b.Conflict.Files, sameFile) && a.Conflict.Omitted == b.Conflict.Omitted &&
 		slices.Equal(a.Conflict.Picks, b.Conflict.Picks) && slices.Equal(a.Prerequisites, b.Prerequisites)
 }
@@ -51,7 +51,7 @@ func (g group) targets() []string {
 // resolvedElsewhere returns the row of a newer branch where a person's backport of the same original is open.
 func resolvedElsewhere(r backport.Result, results []backport.Result) (backport.Result, bool) {
 	at := slices.IndexFunc(results, func(other backport.Result) bool {
-		return other.Pull == r.Pull && other.Status == backport.StatusExists && other.Cause == fault.ByHand &&
+		return nameOf(other) == nameOf(r) && other.Status == backport.StatusExists && other.Cause == fault.ByHand &&
 			other.Conflict == nil && target.CompareVersions(other.Target.Branch, r.Target.Branch) > 0
 	})
 	if at < 0 || r.Conflict == nil || r.Preview() {

@@ -7,24 +7,27 @@ import (
 	"strings"
 
 	"github.com/org/backport-action/backport"
+	"github.com/org/backport-action/internal/git"
 )
 
 // A job's outputs share 1 MB, counted in UTF-16.
 const maxResultsJSON = 400_000
 
 type resultJSON struct {
-	PR            int             `json:"pr"`
-	Target        string          `json:"target"`
-	Status        backport.Status `json:"status"`
-	Number        int             `json:"number,omitempty"`
-	URL           string          `json:"url,omitempty"`
-	Branch        string          `json:"branch,omitempty"`
-	Conflicts     []string        `json:"conflicts,omitempty"`
-	Resolvable    bool            `json:"resolvable,omitempty"`
-	Resolved      []string        `json:"resolved,omitempty"`
-	Prerequisites []int           `json:"prerequisites,omitempty"`
-	Same          *bool           `json:"same,omitempty"`
-	Reason        string          `json:"reason,omitempty"`
+	PR                  int             `json:"pr,omitempty"`
+	Commit              git.Hash        `json:"commit,omitempty"`
+	Target              string          `json:"target"`
+	Status              backport.Status `json:"status"`
+	Number              int             `json:"number,omitempty"`
+	URL                 string          `json:"url,omitempty"`
+	Branch              string          `json:"branch,omitempty"`
+	Conflicts           []string        `json:"conflicts,omitempty"`
+	Resolvable          bool            `json:"resolvable,omitempty"`
+	Resolved            []string        `json:"resolved,omitempty"`
+	Prerequisites       []int           `json:"prerequisites,omitempty"`
+	PrerequisiteCommits []git.Hash      `json:"prerequisite_commits,omitempty"`
+	Same                *bool           `json:"same,omitempty"`
+	Reason              string          `json:"reason,omitempty"`
 }
 
 // JSON returns the results output, on one line. If it would be too large for the runner, the lists
@@ -44,7 +47,10 @@ func JSON(results []backport.Result) string {
 }
 
 func jsonOf(r backport.Result, mostConflicts int) resultJSON {
-	row := resultJSON{PR: r.Pull, Target: r.Target.String(), Status: r.Status, Number: r.Number, URL: r.URL, Branch: r.Branch, Reason: r.Reason}
+	row := resultJSON{
+		PR: r.Pull, Commit: r.Commit, Target: r.Target.String(), Status: r.Status,
+		Number: r.Number, URL: r.URL, Branch: r.Branch, Reason: r.Reason,
+	}
 	if row.Conflicts = conflictPaths(r); len(row.Conflicts) > mostConflicts {
 		row.Reason += fmt.Sprintf(" Of %d conflicting files, %d are listed.", len(row.Conflicts), mostConflicts)
 		row.Conflicts = row.Conflicts[:mostConflicts]
@@ -55,7 +61,11 @@ func jsonOf(r backport.Result, mostConflicts int) resultJSON {
 		row.Resolved = r.Resolved[:mostConflicts]
 	}
 	for _, change := range r.Prerequisites {
-		row.Prerequisites = append(row.Prerequisites, change.Number)
+		if change.Number == 0 {
+			row.PrerequisiteCommits = append(row.PrerequisiteCommits, change.Commit)
+		} else {
+			row.Prerequisites = append(row.Prerequisites, change.Number)
+		}
 	}
 	if verdict := r.Comparison.Verdict; verdict != backport.NotCompared {
 		row.Same = new(verdict == backport.SameChange)
@@ -77,10 +87,11 @@ func conflictPaths(r backport.Result) []string {
 // Created returns the created output: the pull requests that this run opened, drafts with conflicts too.
 func Created(results []backport.Result) string {
 	var numbers []string
+	listed := map[string]bool{} // originals that go together share one
 	for _, r := range results {
 		drafted := r.Status == backport.StatusConflict && !r.Stuck()
-		if r.Number != 0 && (r.Status == backport.StatusCreated || drafted) {
-			numbers = append(numbers, strconv.Itoa(r.Number))
+		if r.Number != 0 && (r.Status == backport.StatusCreated || drafted) && !listed[r.URL] {
+			numbers, listed[r.URL] = append(numbers, strconv.Itoa(r.Number)), r.URL != ""
 		}
 	}
 	return strings.Join(numbers, " ")

@@ -25,6 +25,13 @@ func (l Links) link(repo git.Repo, number int) string {
 	return fmt.Sprintf("[%s](%s/pull/%d)", markdown.Text(repo.Reference(number, l.Repo)), l.url(repo), number)
 }
 
+func (l Links) linkOriginal(r backport.Result) string {
+	if r.Commit != "" {
+		return fmt.Sprintf("[%s](%s/commit/%s)", markdown.Text(r.Commit.Short()), l.url(l.Repo), r.Commit)
+	}
+	return l.link(l.Repo, r.Pull)
+}
+
 var statusWords = map[backport.Status]string{
 	backport.StatusCreated:  "🟢 created",
 	backport.StatusClean:    "✅ clean",
@@ -72,7 +79,7 @@ func (l Links) table(results []backport.Result, withOriginal bool, longestReason
 		}
 		line := fmt.Sprintf("| %s | %s | %s |", markdown.Cell(target), status, markdown.Cell(details))
 		if withOriginal {
-			line = "| " + l.link(l.Repo, r.Pull) + " " + line
+			line = "| " + l.linkOriginal(r) + " " + line
 		}
 		lines = append(lines, line)
 	}

@@ -6,16 +6,25 @@ import (
 	"strings"
 
 	"github.com/org/backport-action/backport"
+	"github.com/org/backport-action/internal/forge"
+	"github.com/org/backport-action/internal/git"
 	"github.com/org/backport-action/internal/markdown"
 )
 
 // Subject names a result's request.
 func Subject(r backport.Result) string {
 	if r.Target.Branch == "" {
-		return fmt.Sprintf("#%d", r.Pull)
+		return nameOf(r)
 	}
-	return fmt.Sprintf("#%d to %s", r.Pull, markdown.Code(r.Target.String()))
+	return fmt.Sprintf("%s to %s", nameOf(r), markdown.Code(r.Target.String()))
 }
+
+// Original returns a result's original, with no more than what names it.
+func Original(r backport.Result, repo git.Repo) forge.Pull {
+	return forge.Pull{Repo: repo, Number: r.Pull, MergeCommit: r.Commit}
+}
+
+func nameOf(r backport.Result) string { return forge.NameOf(Original(r, git.Repo{}), git.Repo{}) }
 
 // Line words a result for the log.
 func Line(r backport.Result) string {
@@ -42,6 +51,8 @@ func (l Links) Terminal(results []backport.Result) string {
 		switch {
 		case r.URL != "" && (r.Status == backport.StatusCreated || r.Status == backport.StatusExists || r.Status == backport.StatusConflict):
 			fmt.Fprintln(&out, r.URL)
+		case r.Status == backport.StatusConflict && !takesResolve(r):
+			fmt.Fprintf(&out, "\nTo resolve %s in your clone:\n\n%s\n\n%s.\n", Subject(r), l.commands(r), l.afterwards(r))
 		case r.Status == backport.StatusConflict:
 			fmt.Fprintf(&out, "\nTo resolve %s in your clone:\n\n%s\n\nOr with git alone:\n\n%s\n\n%s.\n",
 				Subject(r), l.resolveCommand(r), l.commands(r), l.afterwards(r))

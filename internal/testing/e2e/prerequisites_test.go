@@ -154,11 +154,11 @@ func TestTheSearchFollowsRenamesAndMissingFiles(t *testing.T) {
 	}
 }
 
-func TestACommitWithoutAPullRequestIsNamedAsUnproven(t *testing.T) {
+func TestACommitWithoutAPullRequestIsProvenToo(t *testing.T) {
 	w := newWorld(t)
 	pushed := w.repo.Commit("main", fakegithub.Change{Files: edit("a.txt", changed{3: "pushed"}).Files, Message: "Close an issue (#404)"})
 
-	assertContains(t, w.assertNeeds(w.merged(fix())), "unproven", pushed)
+	assertContains(t, w.assertNeeds(w.merged(fix())), "With it, this applies cleanly", pushed)
 }
 
 func TestAChangeElsewhereInTheFileIsNotBlamed(t *testing.T) {

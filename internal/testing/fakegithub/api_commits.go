@@ -39,6 +39,7 @@ func getCommit(c *call) response {
 		before = r.commitsNamed(commit.Parents[0])[0].Tree
 	}
 	payload := commitPayload(commit)
+	payload.HTMLURL = new(r.htmlURL() + "/commit/" + sha)
 	payload.Files = r.changedFiles(before, commit.Tree)
 	return reply(http.StatusOK, payload)
 }

@@ -12,18 +12,20 @@ import (
 
 // Result is one entry of the results output.
 type Result struct {
-	PR            int      `json:"pr"`
-	Target        string   `json:"target"`
-	Status        string   `json:"status"`
-	Number        int      `json:"number"`
-	URL           string   `json:"url"`
-	Branch        string   `json:"branch"`
-	Conflicts     []string `json:"conflicts"`
-	Resolvable    bool     `json:"resolvable"`
-	Resolved      []string `json:"resolved"`
-	Prerequisites []int    `json:"prerequisites"`
-	Same          *bool    `json:"same"`
-	Reason        string   `json:"reason"`
+	PR                  int      `json:"pr"`
+	Commit              string   `json:"commit"`
+	PrerequisiteCommits []string `json:"prerequisite_commits"`
+	Target              string   `json:"target"`
+	Status              string   `json:"status"`
+	Number              int      `json:"number"`
+	URL                 string   `json:"url"`
+	Branch              string   `json:"branch"`
+	Conflicts           []string `json:"conflicts"`
+	Resolvable          bool     `json:"resolvable"`
+	Resolved            []string `json:"resolved"`
+	Prerequisites       []int    `json:"prerequisites"`
+	Same                *bool    `json:"same"`
+	Reason              string   `json:"reason"`
 }
 
 // Outputs parses GITHUB_OUTPUT. Whatever the runner would reject is an error.
