@@ -109,7 +109,8 @@ func (r region) merge(base []string) (script, bool) {
 	}
 	for _, s := range sources {
 		for _, t := range targets {
-			if s.clashes(t) && !(s.inserts() && t.inserts() && standApart(s.lines, t.lines)) {
+			blocks := s.inserts() && t.inserts() && standApart(s.lines, t.lines)
+			if s.clashes(t) && !blocks {
 				return nil, false
 			}
 		}

@@ -84,7 +84,7 @@ func TestOneRefusedBranchStopsNoOther(t *testing.T) {
 	for name, c := range map[string]struct{ hook, words, advice string }{
 		"the whole push is refused": {"pre-receive", rule, "branch rule"},
 		"that branch is refused":    {"update", rule, "branch rule"},
-		"that branch keeps failing": {"pre-receive", "Unable to determine if workflow can be created or updated due to timeout", "Ask again later"},
+		"that branch keeps failing": {"pre-receive", "Unable to determine if workflow can be created or updated due to timeout", "`workflows` permission"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			w := newWorld(t)
