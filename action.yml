@@ -12,6 +12,9 @@ inputs:
     description: "Like `pr`, for commits of the default branch: their hashes or URLs."
   target:
     description: "With `pr` or `commit`: up to 50 branches, globs such as `release/*`, or `repo:branch`."
+  together:
+    description: "Put all of `pr` and `commit` into one backport for each target."
+    default: "false"
   cherry_pick:
     description: "`false` opens a draft with one empty commit, to be filled by hand."
     default: "true"

@@ -22,7 +22,7 @@ type Conflict struct {
 	Picks []Hash `json:"picks,omitempty"`
 	// Range means that Picks holds only the first and the last of a long line.
 	Range bool `json:"range,omitempty"`
-	// Mainline means that the one pick is a merge, to be taken against its first parent.
+	// Mainline means that a pick is a merge, to be taken against its first parent.
 	Mainline bool `json:"mainline,omitempty"`
 
 	// Suspects are the likeliest missing changes, when none could be proven.
@@ -34,14 +34,15 @@ type Conflict struct {
 // conflictOf says which commits of a landing lead a person to the conflict at which a pick stopped.
 func conflictOf(l source.Landing, stopped pick.Series) *Conflict {
 	const longList = 10
-	c := &Conflict{Files: stopped.Conflicts, Mainline: len(l.Steps[0].Commit.Parents) > 1}
+	c := &Conflict{Files: stopped.Conflicts}
 	for _, step := range l.Steps {
+		c.Mainline = c.Mainline || len(step.Commit.Parents) > 1
 		// Git would stop at an empty pick, before it got to the conflict.
 		if !slices.Contains(stopped.Dropped, step.Commit.Hash) && step.Change.Old != step.Change.New {
 			c.Picks = append(c.Picks, step.Commit.Hash)
 		}
 	}
-	if len(c.Picks) > longList && len(c.Picks) == len(l.Steps) {
+	if len(c.Picks) > longList && len(c.Picks) == len(l.Steps) && !l.Joined() {
 		c.Picks, c.Range = []Hash{c.Picks[0], c.Picks[len(c.Picks)-1]}, true
 	}
 	return c

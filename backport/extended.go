@@ -13,6 +13,7 @@ type following interface {
 	OpenInto(ctx context.Context, repo Repo, base string) ([]Pull, error)
 	LatestInto(ctx context.Context, repo Repo, base string) ([]Pull, error)
 	Labelled(ctx context.Context, repo Repo, label string, open bool) ([]Pull, error)
+	Lone(ctx context.Context, repo Repo, base, hash string) (Pull, error)
 	Comments(ctx context.Context, pull Pull) ([]forge.Comment, error)
 
 	PostComment(ctx context.Context, pull Pull, body string) error
@@ -43,6 +44,7 @@ func (unable) OpenInto(context.Context, Repo, string) ([]Pull, error)       { re
 func (unable) LatestInto(context.Context, Repo, string) ([]Pull, error)     { return nil, nil }
 func (unable) Labelled(context.Context, Repo, string, bool) ([]Pull, error) { return nil, nil }
 func (unable) Comments(context.Context, Pull) ([]forge.Comment, error)      { return nil, nil }
+func (unable) Lone(context.Context, Repo, string, string) (Pull, error)     { return Pull{}, errUnable }
 func (unable) PostComment(context.Context, Pull, string) error              { return errUnable }
 func (unable) DisableAutoMerge(context.Context, Pull) error                 { return errUnable }
 func (unable) MarkReady(context.Context, Pull) error                        { return errUnable }

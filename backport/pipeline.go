@@ -96,7 +96,7 @@ func (p *Pipeline) newPlanner(r *reader) planner {
 	files, _ := p.Git.(resolve.Files) // a program's own Git may lack it
 	return planner{
 		settings: p.Settings, read: r, now: p.Now, progress: p.Progress,
-		askers: p.newAskers(r), memory: p.memory, records: p.Records, comparer: newComparer(p.Git),
+		group: group{p}, askers: p.newAskers(r), memory: p.memory, records: p.Records, comparer: newComparer(p.Git),
 		resolver: resolve.Resolver{
 			Picker: r.picker, Files: files,
 			Reuser: &resolve.Reuser{

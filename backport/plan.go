@@ -24,6 +24,8 @@ type plan struct {
 	has    *presence.Answer
 	// current is our open backport that is to be picked again, or nil.
 	current *openBackport
+	// carried are the older originals that go into its backport.
+	carried []Pull
 
 	addLabel     string   // to the original
 	removeLabels []string // from the original

@@ -23,6 +23,7 @@ type planner struct {
 	memory   *memory
 	records  func(ctx context.Context, number int) (Record, error)
 	askers   askers
+	group    group
 	read     *reader
 	resolver resolve.Resolver
 	builder  *branch.Builder
@@ -40,10 +41,12 @@ func (pl planner) plan(ctx context.Context, tasks []task) []plan {
 		advance(plans, func(p plan) plan { return pl.preview(ctx, p) })
 		return plans
 	}
-	pl.readTargets(ctx, plans)
-	advance(plans, func(p plan) plan { return pl.checkTarget(ctx, p) })
-	advance(plans, pl.checkBase)
+	pl.check(ctx, plans)
+	for i, p := range plans {
+		plans[i] = pl.group.join(ctx, p)
+	}
 	pl.prefetch(ctx, plans)
+	advance(plans, func(p plan) plan { return pl.group.carry(ctx, p) })
 	advance(plans, func(p plan) plan {
 		picked := pl.pick(ctx, p, plans)
 		if p.current == nil {
@@ -55,6 +58,13 @@ func (pl planner) plan(ctx context.Context, tasks []task) []plan {
 		plans[i] = pl.findContact(p)
 	}
 	return plans
+}
+
+// check decides the tasks of a merged original that need no pick.
+func (pl planner) check(ctx context.Context, plans []plan) {
+	pl.readTargets(ctx, plans)
+	advance(plans, func(p plan) plan { return pl.checkTarget(ctx, p) })
+	advance(plans, pl.checkBase)
 }
 
 // preview keeps a request on an open pull request, and tells how its backport would go today.

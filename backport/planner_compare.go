@@ -7,12 +7,14 @@ import (
 	"github.com/org/backport-action/internal/change/presence"
 	"github.com/org/backport-action/internal/fault"
 	"github.com/org/backport-action/internal/publish/comparison"
+	"github.com/org/backport-action/internal/publish/pull"
 )
 
 // compareOpen compares with the original each open backport that a person has opened or changed. The result
 // tells of the one that it links to, which is given as it was inspected.
 func (pl planner) compareOpen(ctx context.Context, p plan, linked openBackport) plan {
-	if pl.comparer == nil {
+	// A backport of several originals would differ from each.
+	if pl.comparer == nil || len(pull.Carried(linked.Pull)) > 0 {
 		return p
 	}
 	recorded := p.task.recorded

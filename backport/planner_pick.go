@@ -90,7 +90,8 @@ func (pl planner) pick(ctx context.Context, p plan, batch []plan) plan {
 			Prerequisites: pl.settings.prerequisitePolicy(p.task.Ask), Settling: pl.settings.settling(p.task.Ask),
 			Draft: pl.drafts(p),
 		})
-	case series.Tree == onto:
+	// A change and its undoing that go together add up to nothing, yet neither is on the target.
+	case len(p.carried) == 0 && series.Tree == onto, len(p.carried) > 0 && !picksOf(series, p.task.original):
 		return judgeEmpty(p, series)
 	}
 	return pl.build(ctx, p, resolve.Plain(series))

@@ -61,6 +61,10 @@ type Ask struct {
 	Resolve           bool `json:"resolve,omitempty"` // settle a conflict in which the changes only touch
 	Force             bool `json:"-"`                 // pick although the target's messages say that it has the change
 
+	// Together names the originals that go into one backport, oldest first and separated by spaces: each by its
+	// number, or a commit by its hash. Of those that the target lacks, the newest carries the others.
+	Together string `json:"together,omitempty"`
+
 	// The pipeline sets the rest.
 
 	Empty bool   `json:"empty,omitempty"` // one empty commit instead of the pick

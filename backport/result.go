@@ -43,6 +43,8 @@ type Result struct {
 	// Prerequisites are proven, oldest first: still needed after a conflict, awaited while it waits, else included.
 	Prerequisites []Prerequisite `json:"prerequisites,omitempty"`
 
+	// Carrier names the newer original that this one goes together with, and whose result it shares.
+	Carrier string `json:"carrier,omitempty"`
 	// Resolved are the files in which the action settled a conflict.
 	Resolved []string `json:"resolved,omitempty"`
 

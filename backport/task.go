@@ -1,6 +1,7 @@
 package backport
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -66,6 +67,10 @@ func completeAsk(settings Settings, t task) Ask {
 		ask.ForcedAt, ask.BaseRevert = before.ForcedAt, before.BaseRevert
 		ask.WithPrerequisites = ask.WithPrerequisites || before.WithPrerequisites
 		ask.Resolve = ask.Resolve || before.Resolve
+	}
+	// A command that follows the advice on a conflict is for all that conflict together.
+	if t.recorded.open() || t.via == ViaCommand && t.recorded.unfinished() && t.recorded.Carrier == "" {
+		ask.Together = cmp.Or(ask.Together, before.Together)
 	}
 	ask.ClosedBackport = before.ClosedBackport
 	if t.Ask.Force {

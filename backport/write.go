@@ -144,6 +144,9 @@ func (w writer) adopt(ctx context.Context, p plan, open Pull) plan {
 func (w writer) backportOf(p plan, kind seal.Kind) pull.Backport {
 	b := w.read.backportTo(p.task.Target, p.result.Branch, kind)
 	b.Revert, _ = w.read.baseRevert()
+	if p.create != nil {
+		b.Carried = slices.DeleteFunc(slices.Clone(p.carried), func(o Pull) bool { return !picksOf(p.create.work.Series, o) })
+	}
 	return b
 }
 

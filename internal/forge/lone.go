@@ -31,3 +31,11 @@ func NameOf(original Pull, from git.Repo) string {
 	}
 	return original.Repo.String() + "@" + ShortID(original)
 }
+
+// ParseID returns the original of repo that IDOf or ShortID has named, with no more than what names it.
+func ParseID(id string, repo git.Repo) Pull {
+	if number, err := strconv.Atoi(id); err == nil && len(id) < 12 {
+		return Pull{Repo: repo, Number: number}
+	}
+	return Pull{Repo: repo, MergeCommit: git.Hash(id)}
+}

@@ -67,7 +67,7 @@ func run(ctx context.Context, host Host, config Config, log Log) (outcome Outcom
 	dry := pipeline
 	dry.Settings.DryRun, dry.Progress = true, func(string) {}
 	triggers := &trigger.Triggers{
-		Event: config.Event, Pulls: config.Inputs.Pulls, Commits: config.Inputs.Commits,
+		Event: config.Event, Pulls: config.Inputs.Pulls, Commits: config.Inputs.Commits, Together: config.Inputs.Together,
 		Targets: config.Inputs.Targets, Force: config.Inputs.Force,
 		Settings: settings, GitHub: github, Finder: finder, Log: log, Now: host.Now, Sleep: host.Sleep,
 		Follower: &follow.Follower{

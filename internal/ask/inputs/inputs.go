@@ -19,6 +19,7 @@ type Inputs struct {
 	Pulls    []int
 	Commits  []string // hashes, perhaps abbreviated
 	Targets  []string
+	Together bool
 	Force    bool
 	Settings backport.Settings
 }

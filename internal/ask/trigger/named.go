@@ -28,7 +28,12 @@ func (t *Triggers) named(ctx context.Context) Plan {
 	for _, commit := range commits {
 		plan.Order = append(plan.Order, forge.IDOf(commit.pull))
 	}
-	for _, n := range t.inOrderOfMerges(ctx, commits) {
+	names := t.inOrderOfMerges(ctx, commits)
+	if t.Together && len(names) > 1 {
+		plan.Originals = t.together(ctx, names)
+		return plan
+	}
+	for _, n := range names {
 		read := func(ctx context.Context, thread Thread) (Work, error) {
 			return Work{Batch: new(t.namedBatch(ctx, n, thread))}, nil
 		}

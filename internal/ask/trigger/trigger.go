@@ -42,6 +42,7 @@ type Triggers struct {
 	Pulls    []int    // the pr input
 	Commits  []string // the commit input
 	Targets  []string // the target input
+	Together bool     // the together input
 	Force    bool     // the force input
 	Settings backport.Settings
 	GitHub   GitHub

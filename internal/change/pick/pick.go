@@ -2,6 +2,7 @@
 package pick
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -80,7 +81,7 @@ func (p Picker) apply(ctx context.Context, s Series, l source.Landing, withMarke
 			return s, nil
 		// A binary conflict leaves the tree as it was, but a draft needs its commit.
 		case conflicts || pick.Tree != s.Tree:
-			s.Tree, s.Picks = pick.Tree, append(s.Picks, Picked{Source: step.Commit, From: l, Tree: pick.Tree.Hash})
+			s.Tree, s.Picks = pick.Tree, append(s.Picks, Picked{Source: step.Commit, From: *cmp.Or(step.From, &l), Tree: pick.Tree.Hash})
 		case len(pick.Settled) == 0:
 			s.Dropped = append(s.Dropped, step.Commit.Hash)
 		}

@@ -101,6 +101,9 @@ func (m *missing) at(ctx context.Context, position int) (*candidate, error) {
 }
 
 func (m *missing) has(ctx context.Context, l source.Landing, number int) (bool, error) {
+	if m.goal.Holds(l.Pull) { // it is picked anyway
+		return true, nil
+	}
 	if m.open[number] {
 		return false, nil
 	}

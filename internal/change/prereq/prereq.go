@@ -71,7 +71,7 @@ func (f *Finder) Find(ctx context.Context, l source.Landing, target presence.Bra
 	found, err := s.find(ctx)
 	if len(found.Proven) == 0 {
 		found.Suspects = s.suspects
-		found.NothingMissing = err == nil && len(s.suspects) == 0 && !missing.passedOver
+		found.NothingMissing = err == nil && len(s.suspects) == 0 && !missing.passedOver && !l.Joined()
 	}
 	if errors.Is(err, errExhausted) {
 		return found, nil

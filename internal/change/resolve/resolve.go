@@ -122,6 +122,9 @@ func (r Resolver) Resolve(ctx context.Context, request Request) (Result, error) 
 }
 
 func (r Resolver) reuse(ctx context.Context, request Request, result Result) Result {
+	if request.Landing.Joined() { // a backport of one of them would leave the others out
+		return result
+	}
 	others, err := request.Others()
 	if err != nil {
 		result.Warnings = append(result.Warnings, fault.Warning("cannot try the backports to other branches", err))

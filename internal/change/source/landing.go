@@ -28,6 +28,8 @@ func (l Landing) Change() git.Change {
 type Step struct {
 	Commit git.Commit
 	Change git.Change
+	// From is the landing that it belongs to, where several were joined. Else it is nil.
+	From *Landing
 }
 
 // Steps are commits to pick, oldest first. Only [Divergence.Base] is newest first.
@@ -57,7 +59,7 @@ func LandingOf(graph git.Graph, pull forge.Pull, commits []git.Commit) Landing {
 	l := Landing{Pull: pull, After: commits[0]}
 	for _, commit := range commits {
 		l.Before, _ = graph.Commit(commit.Parents[0])
-		l.Steps = append(l.Steps, Step{commit, git.Change{Repo: pull.Repo, Old: l.Before.Tree, New: commit.Tree}})
+		l.Steps = append(l.Steps, Step{Commit: commit, Change: git.Change{Repo: pull.Repo, Old: l.Before.Tree, New: commit.Tree}})
 	}
 	slices.Reverse(l.Steps)
 	return l
@@ -69,5 +71,5 @@ func StepOf(graph git.Graph, repo git.Repo, commit git.Commit) (Step, bool) {
 		return Step{}, false
 	}
 	parent, ok := graph.Commit(commit.Parents[0])
-	return Step{commit, git.Change{Repo: repo, Old: parent.Tree, New: commit.Tree}}, ok
+	return Step{Commit: commit, Change: git.Change{Repo: repo, Old: parent.Tree, New: commit.Tree}}, ok
 }

@@ -36,6 +36,9 @@ func Notes(b Backport, work resolve.Result) string {
 		notes = append(notes, fmt.Sprintf(revertNote+" on %s by %s.** Check that it is still wanted here.",
 			markdown.Code(b.Original.Base.Name), forge.DescribeCommit(*b.Revert, b.Original.Repo, b.Repo)))
 	}
+	if len(b.Carried) > 0 {
+		notes = append(notes, togetherNote(b))
+	}
 	switch {
 	case work.Kind == seal.Empty:
 		notes = append(notes, fmt.Sprintf(emptyNote+" Push the backport of %s to %s by hand.",

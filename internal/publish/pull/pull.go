@@ -10,6 +10,7 @@ import (
 	"github.com/org/backport-action/internal/fault"
 	"github.com/org/backport-action/internal/forge"
 	"github.com/org/backport-action/internal/git"
+	"github.com/org/backport-action/internal/markdown"
 	"github.com/org/backport-action/internal/template"
 )
 
@@ -48,6 +49,8 @@ type Backport struct {
 	Target   string
 	Head     string
 	Kind     seal.Kind
+	// Carried are the older originals that were asked for together with it, and are in it.
+	Carried []forge.Pull
 	// Revert is the commit that reverted the original on its base, or nil.
 	Revert *git.Commit
 	// Fork holds the head. It is zero if Repo does.
@@ -84,7 +87,7 @@ type Publisher struct {
 func (p Publisher) Open(ctx context.Context, b Backport, notes string) (opened forge.Pull, warnings []string, err error) {
 	text := p.Options.text(b, 0)
 	wanted := forge.NewPull{
-		Head: b.Head, Base: b.Target, Title: text.title, Body: notes + text.body,
+		Head: b.Head, Base: b.Target, Title: text.title, Body: markdown.Shorten(notes+text.body, maxBody),
 		Draft: p.Options.Draft || !b.Kind.Reviewable(), Fork: b.Fork, MaintainersMayPush: b.OwnFork,
 	}
 	if b.Fork != (git.Repo{}) { // its author can probably set no extras here

@@ -36,7 +36,7 @@ func (l Links) byHand(r backport.Result, opening string) string {
 }
 
 // takesResolve reports whether the resolve command, which backports one pull request, can serve.
-func takesResolve(r backport.Result) bool { return r.Commit == "" }
+func takesResolve(r backport.Result) bool { return r.Commit == "" && r.Ask.Together == "" }
 
 // offerResolve gives the command, and says what it does in the end.
 func (l Links) offerResolve(r backport.Result, opening, ending string) string {

@@ -16,7 +16,7 @@ type group []backport.Result
 func groupsOf(results []backport.Result) []group {
 	var groups []group
 	for _, r := range results {
-		if r.Conflict == nil {
+		if r.Conflict == nil || r.Carrier != "" { // its carrier's is explained
 			continue
 		}
 		if at := slices.IndexFunc(groups, func(g group) bool { return sameConflict(g[0], r) }); at >= 0 {
@@ -34,7 +34,7 @@ func groupsOf(results []backport.Result) []group {
 func sameConflict(a, b backport.Result) bool {
 	sameFile := func(a, b git.ConflictedFile) bool { return a.Path == b.Path && a.Kind == b.Kind }
 	sameForm := a.Preview() == b.Preview() && a.Conflict.Drafted == b.Conflict.Drafted && (a.Number == 0) == (b.Number == 0)
-	sameForm = sameForm && a.Conflict.Resolvable == b.Conflict.Resolvable
+	sameForm = sameForm && a.Ask.Together+b.Ask.Together == "" && a.Conflict.Resolvable == b.Conflict.Resolvable
 	return nameOf(a) == nameOf(b) && a.Target.Repo == b.Target.Repo && sameForm && len(a.Conflict.Files) > 0 &&
 		slices.EqualFunc(a.Conflict.Files, b.Conflict.Files, sameFile) && a.Conflict.Omitted == b.Conflict.Omitted &&
 		slices.Equal(a.Conflict.Picks, b.Conflict.Picks) && slices.Equal(a.Prerequisites, b.Prerequisites)
@@ -54,7 +54,7 @@ func resolvedElsewhere(r backport.Result, results []backport.Result) (backport.R
 		return nameOf(other) == nameOf(r) && other.Status == backport.StatusExists && other.Cause == fault.ByHand &&
 			other.Conflict == nil && target.CompareVersions(other.Target.Branch, r.Target.Branch) > 0
 	})
-	if at < 0 || r.Conflict == nil || r.Preview() {
+	if at < 0 || r.Conflict == nil || r.Preview() || r.Ask.Together != "" {
 		return backport.Result{}, false
 	}
 	return results[at], true
@@ -62,6 +62,9 @@ func resolvedElsewhere(r backport.Result, results []backport.Result) (backport.R
 
 // reuses returns the row whose resolution the action will try for r's conflict, if there is one.
 func reuses(r backport.Result, results []backport.Result) (backport.Result, bool) {
+	if r.Ask.Together != "" {
+		return backport.Result{}, false
+	}
 	if other, ok := resolvedElsewhere(r, results); ok || r.Conflict == nil || r.Preview() || len(r.Prerequisites) > 0 || r.Conflict.Resolvable {
 		return other, ok
 	}
@@ -77,5 +80,5 @@ func reuses(r backport.Result, results []backport.Result) (backport.Result, bool
 // Calls reports whether r, one of an original's results, calls a person now.
 func Calls(r backport.Result, results []backport.Result) bool {
 	_, later := reuses(r, results)
-	return r.NeedsPerson() && !later
+	return r.NeedsPerson() && !later && r.Carrier == ""
 }

@@ -49,6 +49,7 @@ func (l Links) Terminal(results []backport.Result) string {
 	var out strings.Builder
 	for _, r := range results {
 		switch {
+		case r.Carrier != "":
 		case r.URL != "" && (r.Status == backport.StatusCreated || r.Status == backport.StatusExists || r.Status == backport.StatusConflict):
 			fmt.Fprintln(&out, r.URL)
 		case r.Status == backport.StatusConflict && !takesResolve(r):

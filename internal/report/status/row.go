@@ -21,6 +21,7 @@ type row struct {
 	Branch        string          `json:"branch,omitempty"`
 	Conflict      *storedConflict `json:"conflict,omitempty"`
 	Prerequisites []storedChange  `json:"prerequisites,omitempty"`
+	Carrier       string          `json:"carrier,omitempty"`
 	Resolved      []string        `json:"resolved,omitempty"`
 	Source        backport.Source `json:"source,omitempty"`
 	Ask           storedAsk       `json:"ask,omitzero"`
@@ -61,6 +62,7 @@ type storedAsk struct {
 	WithPrerequisites bool     `json:"withPrerequisites,omitempty"`
 	Resolve           bool     `json:"resolve,omitempty"`
 	Force             bool     `json:"-"` // ForcedAt keeps it
+	Together          string   `json:"together,omitempty"`
 	Empty             bool     `json:"empty,omitempty"`
 	Anew              bool     `json:"anew,omitempty"`
 	By                string   `json:"by,omitempty"`
@@ -90,7 +92,7 @@ func rowOf(r backport.Result, at int64) row {
 		Target: r.Target, Status: r.Status, Cause: r.Cause, Reason: r.Reason, Number: r.Number, URL: r.URL, Branch: r.Branch,
 		Prerequisites: convert(r.Prerequisites, storeChange), Source: r.Source, Ask: storedAsk(r.Ask),
 		PendingSteps: r.Undone, Seen: storedSeen(r.Seen), Disables: r.Disables, At: at,
-		Comparison: storedComparison(r.Comparison), Resolved: r.Resolved,
+		Comparison: storedComparison(r.Comparison), Resolved: r.Resolved, Carrier: r.Carrier,
 	}
 	if c := r.Conflict; c != nil {
 		stored.Conflict = &storedConflict{
@@ -108,7 +110,7 @@ func (r row) result() backport.Result {
 		Target: r.Target, Status: r.Status, Cause: r.Cause, Reason: r.Reason, Number: r.Number, URL: r.URL, Branch: r.Branch,
 		Prerequisites: convert(r.Prerequisites, loadChange), Source: r.Source, Ask: backport.Ask(r.Ask),
 		Undone: r.PendingSteps, Seen: backport.Seen(r.Seen), Disables: r.Disables,
-		Comparison: backport.Comparison(r.Comparison), Resolved: r.Resolved,
+		Comparison: backport.Comparison(r.Comparison), Resolved: r.Resolved, Carrier: r.Carrier,
 	}
 	if c := r.Conflict; c != nil {
 		result.Conflict = &backport.Conflict{

@@ -1,0 +1,156 @@
+package backport
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/org/backport-action/internal/ask/target"
+	"github.com/org/backport-action/internal/change/pick"
+	"github.com/org/backport-action/internal/change/source"
+	"github.com/org/backport-action/internal/fault"
+	"github.com/org/backport-action/internal/forge"
+	"github.com/org/backport-action/internal/publish/pull"
+)
+
+// A group plans for originals that go together. For each target, the newest that it lacks carries the
+// older ones, and those share its result. So they must be served newest first.
+type group struct {
+	pipeline *Pipeline
+}
+
+// membersAround returns the IDs of the originals that a task goes together with.
+func membersAround(t task) (older, newer []string) {
+	ids := strings.Fields(t.Ask.Together)
+	at := slices.Index(ids, forge.IDOf(t.original))
+	if at < 0 {
+		return nil, nil
+	}
+	return ids[:at], ids[at+1:]
+}
+
+// join gives a task the result of the newer original that carries it, if one does.
+func (g group) join(ctx context.Context, p plan) plan {
+	t, exists := p.task, p.result.Status == StatusExists
+	_, newer := membersAround(t)
+	if t.UpToDate || p.decided() && !exists || p.current != nil {
+		return p
+	}
+	for _, id := range slices.Backward(newer) {
+		row, err := g.rowOf(ctx, id, t.Target)
+		if row.Status == "" && t.via.automatic() && t.recorded.Carrier == id { // a commit has no row
+			row, row.Carrier = t.recorded, ""
+		}
+		switch {
+		case err != nil:
+			return p.failed(err)
+		case row.Carrier != "":
+		case exists && row.Number == p.result.Number,
+			!exists && (row.Status == StatusClean || row.unfinished() && row.Ask.Together == t.Ask.Together):
+			return share(p, id, row)
+		}
+	}
+	return p
+}
+
+func (g group) rowOf(ctx context.Context, id string, to Target) (Result, error) {
+	if row := g.pipeline.memory.results[id].Find(to); row.Status != "" {
+		return row, nil
+	}
+	record, err := g.recordOf(ctx, forge.ParseID(id, g.pipeline.Settings.Repo))
+	return record.Find(to), err
+}
+
+func (g group) recordOf(ctx context.Context, original Pull) (Record, error) {
+	if g.pipeline.Records == nil || original.Lone() {
+		return nil, nil
+	}
+	return g.pipeline.Records(ctx, original.Number)
+}
+
+// share ends a plan with the result of its carrier, whose row says what to do about a problem.
+func share(p plan, carrier string, row Result) plan {
+	reason := "It goes together with " + forge.NameOf(forge.ParseID(carrier, Repo{}), Repo{})
+	cause := row.Cause
+	switch {
+	case row.Conflict != nil || row.NeedsPerson():
+		reason += ". A person is needed there."
+	case row.Status == StatusWaiting:
+		reason, cause = reason+", which has to wait. The sweep goes on with both.", fault.Order
+	default:
+		reason += "."
+	}
+	p.result.Carrier, p.result.Conflict, p.result.Resolved = carrier, row.Conflict, row.Resolved
+	p.result.Number, p.result.URL, p.result.Branch = row.Number, row.URL, row.Branch
+	return p.ended(row.Status, cause, reason)
+}
+
+// carry puts the older originals that the target lacks before a task's own change.
+func (g group) carry(ctx context.Context, p plan) plan {
+	t := p.task
+	older, _ := membersAround(t)
+	// A backport that is picked again must lose none of them, even if its row was lost.
+	if p.current != nil && len(older) == 0 {
+		older = pull.Carried(p.current.Pull)
+	}
+	if t.Ask.Empty {
+		return p
+	}
+	var landings []source.Landing
+	for _, id := range older {
+		member := g.planOf(ctx, id, p)
+		inCurrent := p.current != nil && member.result.Status == StatusExists && member.result.Number == p.current.Number
+		reason := fmt.Sprintf("It goes together with %s. %s", member.task.name(), member.result.Reason)
+		switch status := member.result.Status; {
+		case status == StatusFailed:
+			return p.failed(fault.New(member.result.Cause, reason))
+		case status == StatusWaiting:
+			return p.ended(StatusWaiting, fault.Order, reason)
+		case !member.decided() || inCurrent:
+			landings, p.carried = append(landings, member.has.Rest), append(p.carried, member.task.original)
+		}
+	}
+	if len(landings) > 0 {
+		has := *p.has
+		has.Rest = source.Join(landings, has.Rest)
+		p.has = &has
+	}
+	return p
+}
+
+// planOf takes an older original as far as its pick, as its own request would.
+func (g group) planOf(ctx context.Context, id string, carrier plan) plan {
+	t := carrier.task
+	original, err := g.read(ctx, id, t.original)
+	var record Record
+	if err == nil {
+		record, err = g.recordOf(ctx, original)
+	}
+	ask := Ask{Now: t.Ask.Now, ForcedAt: t.Ask.ForcedAt}
+	request := Request{Target: t.Target, Tip: carrier.tip(), Source: target.ByHand, Ask: ask, Err: err}
+	tasks := tasksOf(g.pipeline.Settings, Batch{Pull: original, Via: t.via, Event: t.event, Requests: []Request{request}}, record)
+	pl := g.pipeline.newPlanner(g.pipeline.newReader(ctx, original, record, tasks))
+	plans := []plan{admit(pl.settings.naming(), tasks[0])}
+	pl.check(ctx, plans)
+	pl.prefetch(ctx, plans)
+	if plans[0].has != nil {
+		if _, err := pl.read.landing(); err != nil {
+			return plans[0].failed(err)
+		}
+	}
+	return plans[0]
+}
+
+func (g group) read(ctx context.Context, id string, carrier Pull) (Pull, error) {
+	github, named := extend(g.pipeline.GitHub), forge.ParseID(id, carrier.Repo)
+	if named.Lone() {
+		return github.Lone(ctx, carrier.Repo, carrier.Base.Name, id)
+	}
+	return github.Pull(ctx, carrier.Repo, named.Number)
+}
+
+// picksOf reports whether a series has a commit of an original.
+func picksOf(s pick.Series, original Pull) bool {
+	return slices.ContainsFunc(s.Picks, func(c pick.Picked) bool { return forge.IDOf(c.From.Pull) == forge.IDOf(original) })
+}
