@@ -134,6 +134,9 @@ func (r *Resolver) askForHelp(job *Job, files []clone.Unmerged) error {
 	for _, file := range files {
 		r.Log.Info(fmt.Sprintf("  %s: %s", markdown.Code(file.Path), kindOf(file)))
 	}
+	if len(job.Steps) > 1 || job.ByHand {
+		r.Log.Info("To leave this commit out, run `git cherry-pick --skip` before you go on.")
+	}
 	return stopf("resolve the conflicts, `git add` the files, and run %s. To give up, run %s", continueCommand, abortCommand)
 }
 

@@ -44,12 +44,12 @@ func (j *Job) nextStep(ctx context.Context, c clone.Clone, tip git.Hash) (int, e
 	if tip == j.At {
 		return j.Next, nil
 	}
-	rewound, err := c.Contains(ctx, j.At, tip)
+	holds, err := j.holdsAt(ctx, c, tip)
 	if err != nil {
 		return 0, err
 	}
 	from, next := j.At, j.Next
-	if rewound {
+	if !holds {
 		from, next = j.Start, 0
 	}
 	commits, err := c.Log(ctx, from, tip)
@@ -63,8 +63,21 @@ func (j *Job) nextStep(ctx context.Context, c clone.Clone, tip git.Hash) (int, e
 	return next, err
 }
 
+// holdsAt reports whether the stored progress still counts for a branch that has moved to tip. A finished
+// branch may be reworded or squashed, but not taken back.
+func (j *Job) holdsAt(ctx context.Context, c clone.Clone, tip git.Hash) (bool, error) {
+	if j.Next < len(j.Steps) {
+		return c.Contains(ctx, tip, j.At)
+	}
+	rewound, err := c.Contains(ctx, j.At, tip)
+	return !rewound, err
+}
+
 // noteHandWork sets ByHand if the branch has gained a commit that we did not make.
 func (j *Job) noteHandWork(ctx context.Context, c clone.Clone, tip git.Hash) error {
+	if tip == j.At {
+		return nil
+	}
 	commits, err := c.Log(ctx, j.At, tip)
 	byHand := func(commit git.Commit) bool { return j.Phase != picking || j.stepNamedBy(commit) < 0 }
 	j.ByHand = j.ByHand || slices.ContainsFunc(commits, byHand)

@@ -74,7 +74,7 @@ func (r *Resolver) readAgain(ctx context.Context, job *Job) (facts, error) {
 	}
 	_, isDraft := f.draft()
 	_, isOwn := f.ownPull(job)
-	kept := fmt.Sprintf("Nothing was pushed, and your work is on %s", markdown.Code(job.Branch))
+	kept := fmt.Sprintf("Your work is on %s", markdown.Code(job.Branch))
 	switch {
 	case f.has.Has():
 		return facts{}, stopf("the target has got the change meanwhile: %s. %s. To tidy up, run %s", f.evidence(), kept, abortCommand)

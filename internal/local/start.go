@@ -139,9 +139,21 @@ func (r *Resolver) begin(ctx context.Context, job, earlier *Job, f facts) (err e
 		err = job.save(ctx, r.Clone)
 	}
 	if err == nil {
-		err = r.Clone.StartBranch(ctx, job.Branch, job.Start)
+		err = r.startBranch(ctx, job)
 	}
 	return err
+}
+
+// startBranch forgets the job if git refuses, as it does when an untracked file is in the way.
+func (r *Resolver) startBranch(ctx context.Context, job *Job) error {
+	err := r.Clone.StartBranch(ctx, job.Branch, job.Start)
+	if err == nil {
+		return nil
+	}
+	if tip, unknown := r.Clone.Tip(ctx, job.Branch); unknown == nil && tip == job.Before {
+		_ = r.Clone.SetNote(ctx, job.Branch, "") // one that stays does no harm
+	}
+	return fmt.Errorf("cannot check out %s: %w", markdown.Code(job.Branch), err)
 }
 
 // notePlaces notes what --abort must put back. It refuses a branch that holds more than the target, unless

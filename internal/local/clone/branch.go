@@ -77,6 +77,7 @@ func (c Clone) MoveBranch(ctx context.Context, branch string, from, to git.Hash)
 }
 
 // A note is a setting of its branch, so git renames and deletes it with the branch, and all work trees see it.
+// The setting names a blob, since the text may be too long for an argument.
 const noteKey = ".backport-action"
 
 // Notes returns the note of each branch that has one.
@@ -84,7 +85,12 @@ func (c Clone) Notes(ctx context.Context) (map[string]string, error) {
 	settings, err := c.settings(ctx, `^branch\..*`+regexp.QuoteMeta(noteKey)+`$`)
 	notes := map[string]string{}
 	for _, s := range settings {
-		notes[strings.TrimSuffix(strings.TrimPrefix(s.key, "branch."), noteKey)] = s.value
+		text, err := c.line(ctx, "cat-file", "--", "blob", s.value)
+		if err == nil {
+			notes[strings.TrimSuffix(strings.TrimPrefix(s.key, "branch."), noteKey)] = text
+		} else if exitCode(err) <= 0 { // else git gc has removed it
+			return nil, err
+		}
 	}
 	return notes, err
 }
@@ -92,7 +98,11 @@ func (c Clone) Notes(ctx context.Context) (map[string]string, error) {
 // SetNote attaches a text to a branch. An empty one removes the note.
 func (c Clone) SetNote(ctx context.Context, branch, note string) error {
 	if note != "" {
-		return c.run(ctx, "config", "--local", "--replace-all", "branch."+branch+noteKey, note)
+		blob, err := c.writeObject(ctx, "blob", note)
+		if err != nil {
+			return err
+		}
+		return c.run(ctx, "config", "--local", "--replace-all", "branch."+branch+noteKey, string(blob))
 	}
 	const noSuchKey = 5
 	if err := c.run(ctx, "config", "--local", "--unset-all", "branch."+branch+noteKey); exitCode(err) != noSuchKey {

@@ -226,7 +226,7 @@ func TestResolveAndTheConflictDraft(t *testing.T) {
 		r.mend("a.txt")
 		theirs := w.repo.Commit(ourBranch, fakegithub.Write("theirs", "1\n"))
 
-		assertContains(t, r.enter(goOn, 1), "never overwritten", "your work is on")
+		assertContains(t, r.enter(goOn, 1), "never overwritten", "Your work is on")
 		assertContains(t, w.resolver(w.repo).enter(resolveIt, 1), "never overwritten", "gh pr checkout 2")
 
 		assert.Equal(t, draft.Snapshot().HeadSHA, theirs)
@@ -261,7 +261,7 @@ func TestResolveExplainsMistakes(t *testing.T) {
 		"resolve 1 release/9":    "release/9",
 		"resolve 1 main":         "is the base",
 		"resolve 2 " + release:   "not merged",
-		"resolve 99 " + release:  "cannot read acme/widget#99",
+		"resolve 99 " + release:  "Cannot read acme/widget#99",
 		giveUp:                   "No backport is under way",
 	} {
 		assertContains(t, r.enter(line, 1), says)

@@ -37,8 +37,9 @@ func (w *world) resolver(origin *fakegithub.Repo, cloneFlags ...string) *resolve
 	r.env = []string{
 		"PATH=" + os.Getenv("PATH"), "HOME=" + w.t.TempDir(), "GIT_CONFIG_NOSYSTEM=1", "GIT_TERMINAL_PROMPT=0",
 		"GITHUB_SERVER_URL=" + w.hub.URL, "GITHUB_API_URL=" + w.hub.APIURL,
-		"GIT_CONFIG_COUNT=2", "GIT_CONFIG_KEY_0=user.name", "GIT_CONFIG_VALUE_0=Mia",
+		"GIT_CONFIG_COUNT=4", "GIT_CONFIG_KEY_0=user.name", "GIT_CONFIG_VALUE_0=Mia",
 		"GIT_CONFIG_KEY_1=user.email", "GIT_CONFIG_VALUE_1=mia@example.com",
+		"GIT_CONFIG_KEY_2=maintenance.auto", "GIT_CONFIG_VALUE_2=false", "GIT_CONFIG_KEY_3=core.fsync", "GIT_CONFIG_VALUE_3=none",
 	}
 	return r
 }
@@ -50,19 +51,19 @@ func (w *world) outsider(fork *fakegithub.Repo, cloneFlags ...string) *resolver 
 	return r
 }
 
-func (r *resolver) call(ctx context.Context, line string, more ...string) (code int, output string) {
+func (r *resolver) call(ctx context.Context, line string) (code int, output string) {
 	var out bytes.Buffer
 	code = app.Run(ctx, app.Host{
-		Args: append(strings.Fields(line), more...), Env: append([]string{"GH_TOKEN=" + r.token}, r.env...), Dir: r.dir,
+		Args: strings.Fields(line), Env: append([]string{"GH_TOKEN=" + r.token}, r.env...), Dir: r.dir,
 		Stdout: &out, Stderr: &out, Now: r.w.hub.Now,
 	})
 	return code, out.String()
 }
 
 // enter runs the program, and returns all that it printed.
-func (r *resolver) enter(line string, wantCode int, more ...string) string {
+func (r *resolver) enter(line string, wantCode int) string {
 	r.t.Helper()
-	code, output := r.call(r.t.Context(), line, more...)
+	code, output := r.call(r.t.Context(), line)
 	assert.Equal(r.t, code, wantCode, "%s\n%s", line, output)
 	assert.Assert(r.t, !strings.Contains(output, r.token), "the token was shown")
 	return output
@@ -103,10 +104,15 @@ func (r *resolver) state() string {
 }
 
 // twoConflicts merges three commits, of which the last two conflict with release: in a.txt, and in b.txt.
-func (w *world) twoConflicts() {
+// The clone is from before that.
+func twoConflicts(t *testing.T) (*world, *resolver) {
+	t.Helper()
+	w := newWorld(t)
+	r := w.resolver(w.repo)
 	w.repo.Commit(release, edit("a.txt", changed{3: "release"}), edit("b.txt", changed{3: "release"}))
 	w.open(fakegithub.Write("first", "1\n"), fix(), edit("b.txt", changed{3: "fixed"})).
 		Merge(fakegithub.MergeOptions{Method: fakegithub.Rebase})
+	return w, r
 }
 
 // assertBackportHas checks the files of the one backport, which must all be mended but "first".
@@ -116,19 +122,5 @@ func (w *world) assertBackportHas(paths ...string) {
 	assert.DeepEqual(w.t, strings.Fields(w.repo.Git("diff", "--name-only", release, head)), paths)
 	for _, path := range paths {
 		assert.Assert(w.t, path == "first" || w.repo.File(head, path) == mended(path), path)
-	}
-}
-
-// withTwoConflicts tells each story in a world of its own, with a clone from before the merge.
-func withTwoConflicts(t *testing.T, stories map[string]func(*testing.T, *world, *resolver)) {
-	t.Helper()
-	t.Parallel()
-	for name, story := range stories {
-		t.Run(name, func(t *testing.T) {
-			w := newWorld(t)
-			r := w.resolver(w.repo)
-			w.twoConflicts()
-			story(t, w, r)
-		})
 	}
 }
