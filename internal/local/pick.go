@@ -30,6 +30,9 @@ func (r *Resolver) pickAll(ctx context.Context, job *Job) error {
 			err = r.meetStop(ctx, job, current, now.status)
 		case current >= 0, atStop && !now.status.Clean(): // git reset and git stash forget the pick, but keep its changes
 			err = r.commit(ctx, job, now.status)
+		case !now.status.Clean() && job.Phase == picking:
+			return stopf("the work tree has changes, in %s, perhaps from a pick that was cut short. "+
+				"Put them aside with `git stash --include-untracked`, and run %s", listed(changed(now.status)), continueCommand)
 		case !now.status.Clean():
 			return stopf("the work tree has changes, in %s. Commit them, with `git commit --amend` if they belong to "+
 				"the last pick, or run `git stash`. Then run %s", listed(changed(now.status)), continueCommand)

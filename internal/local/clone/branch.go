@@ -2,6 +2,7 @@ package clone
 
 import (
 	"context"
+	"os"
 	"regexp"
 	"strings"
 
@@ -65,7 +66,25 @@ func (c Clone) Switch(ctx context.Context, to Place) error {
 
 // checkout spares ignored files, which git would overwrite with those that an older branch tracks.
 func (c Clone) checkout(ctx context.Context, args ...string) error {
-	return c.run(ctx, append(append([]string{"checkout", "--quiet", "--no-overwrite-ignore"}, args...), "--")...)
+	before, err := c.Status(ctx)
+	if err != nil {
+		return err
+	}
+	args = append(args, "--")
+	err = c.run(ctx, append([]string{"checkout", "--quiet", "--no-overwrite-ignore"}, args...)...)
+	if interrupted := err != nil && ctx.Err() != nil || exitCode(err) < 0; interrupted && before.Clean() {
+		c.finishCheckout(context.WithoutCancel(ctx), args)
+	}
+	return err
+}
+
+// finishCheckout mends a work tree that Ctrl-C has left between two branches. If files have changed, git had
+// found nothing of the user's in its way, so force loses nothing.
+func (c Clone) finishCheckout(ctx context.Context, args []string) {
+	if now, err := c.Status(ctx); err == nil && !now.Clean() {
+		force := []string{"-c", "core.hooksPath=" + os.DevNull, "checkout", "--quiet", "--force"}
+		_ = c.run(ctx, append(force, args...)...) // else the next command names the changed files
+	}
 }
 
 // MoveBranch moves a branch that is not checked out, provided that it is at from. An empty to deletes it.

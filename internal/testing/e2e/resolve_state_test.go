@@ -243,6 +243,14 @@ func TestResolveGoesOnAfterCtrlC(t *testing.T) {
 		assertContains(t, r.enter(goOn, 1), "commit 2 of 3")
 		r.finish()
 	})
+	t.Run("inside git checkout", func(t *testing.T) {
+		w, r := twoConflicts(t)
+		w.repo.Commit(release, fakegithub.Write(".gitattributes", "b.txt filter=interrupt\n"))
+		r.git("config", "filter.interrupt.smudge", "if mkdir .git/once; then kill $PPID; fi; cat")
+		r.enter(resolveIt, 1)
+		assert.Equal(t, r.git("status", "--porcelain"), "")
+		assertContains(t, r.enter(goOn, 1), "commit 2 of 3")
+	})
 	t.Run("at each write to GitHub", func(t *testing.T) {
 		w, r := twoConflicts(t)
 		r.enter(resolveIt+" --reviewers rev1", 1)
