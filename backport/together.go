@@ -46,12 +46,18 @@ func (g group) join(ctx context.Context, p plan) plan {
 		case err != nil:
 			return p.failed(err)
 		case row.Carrier != "":
-		case exists && row.Number == p.result.Number,
-			!exists && (row.Status == StatusClean || row.unfinished() && row.Ask.Together == t.Ask.Together):
+		case exists && row.Number == p.result.Number, !exists && holdsBack(row, t.Ask.Together):
 			return share(p, id, row)
 		}
 	}
 	return p
+}
+
+// holdsBack reports whether a newer original's row keeps an older one from going by itself: their backport
+// is yet to be made, or a person has made it, and need not have named each of them.
+func holdsBack(row Result, together string) bool {
+	byHand := row.open() && row.Cause == fault.ByHand
+	return row.Status == StatusClean || (row.unfinished() || byHand) && row.Ask.Together == together
 }
 
 func (g group) rowOf(ctx context.Context, id string, to Target) (Result, error) {

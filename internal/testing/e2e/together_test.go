@@ -151,3 +151,16 @@ func TestAGroupWaitsForTheSoakOfItsNewest(t *testing.T) {
 
 	assert.DeepEqual(t, originalsIn(w.backport()), []string{"#1", "#2"})
 }
+
+func TestAGroupThatAPersonResolvesGetsNoSecondBackport(t *testing.T) {
+	w := newWorld(t, release)
+	w.merged(adding("first"))
+	w.conflicting()
+	w.together("1 2")
+	w.repo.Open(fakegithub.PullSpec{Title: "Backport of #2", Base: release, Changes: []fakegithub.Change{adding("first"), fix()}})
+
+	w.sweep()
+	w.sweep().endedInTurn(0, "exists")
+
+	assert.Equal(t, len(w.repo.OpenedByAPI()), 0)
+}
