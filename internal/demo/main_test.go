@@ -19,6 +19,8 @@ func TestEverySceneShowsItsOutcome(t *testing.T) {
 		"git cherry-pick -x",
 		"/backport --with-prerequisites release/1.0",
 		"Backport-of: #4",
+		"/backport --resolve release/1.0",
+		"+- Close idle sockets",
 		"`workers.conf`: both changed",
 		"[release/1.0] Start more workers",
 		"[release/1.1] Require TLS 1.2",

@@ -21,6 +21,7 @@ var scenes = []struct {
 	{`A clean backport, from "Run workflow"`, (*demo).clean},
 	{"A conflict with a change on the release branch", (*demo).conflict},
 	{"A conflict that an earlier pull request would resolve", (*demo).prerequisite},
+	{"A conflict in which the changes only touch", (*demo).settle},
 	{"A conflict, resolved in your own clone", (*demo).resolve},
 	{"A /backport comment before the merge", (*demo).comment},
 	{"A milestone, with auto-merge", (*demo).milestone},
@@ -37,6 +38,7 @@ func newWidgetRepo(hub *fakegithub.Server) *fakegithub.Repo {
 		"tls.conf":     fakegithub.Text("min_version = 1.0\n"),
 		"queue.conf":   fakegithub.Text("length = 10\n"),
 		"workers.conf": fakegithub.Text("count = 1\n"),
+		"CHANGES.md":   fakegithub.Text("# Changes\n- Start\n"),
 		"cache.conf":   fakegithub.Text("expires = never\n"),
 	}})
 	repo.CreateBranch(older, "main")

@@ -77,6 +77,10 @@ func drafted(r *backport.Result) {
 	r.Number, r.Reason, r.Conflict.Drafted = 124, "It conflicts, and a person must resolve the draft.", true
 }
 
+func touching(r *backport.Result) {
+	r.Reason, r.Conflict.Resolvable = "It conflicts, but the changes only touch, so the action can settle it.", true
+}
+
 func previewed(r *backport.Result) {
 	r.Status, r.Cause, r.Reason = backport.StatusWaiting, "unmerged", "The backport follows the merge. It would conflict today."
 }
@@ -91,15 +95,18 @@ func TestEachKindOfComment(t *testing.T) {
 			row("release/1.1", backport.StatusSkipped, 0, "The target is the pull request's base."),
 			row(release, backport.StatusFailed, 0, "Cannot push `backport-123-to-release/1.0`."),
 		},
-		"conflict":      {conflicted(release, func(r *backport.Result) { r.Conflict.NothingMissing = true })},
-		"prerequisite":  {row("release/1.1", backport.StatusExists, 124, ""), conflicted(release, needing(retries))},
-		"prerequisites": {conflicted(release, needing(retries, timeout))},
-		"unproven":      {conflicted(release, suspecting(timeout, pushed))},
-		"draft":         {conflicted(release, drafted, suspecting(timeout))},
-		"draft-cure":    {conflicted(release, drafted, needing(retries))},
-		"preview":       {conflicted(release, previewed)},
-		"many-files":    {conflicted(release, inFiles(8, "client"), func(r *backport.Result) { r.Conflict.Omitted = 30 })},
-		"many-targets":  {conflicted("1.3", needing(retries)), conflicted("1.2", drafted), conflicted("1.1"), conflicted("<b>&", previewed)},
+		"conflict":                   {conflicted(release, func(r *backport.Result) { r.Conflict.NothingMissing = true })},
+		"prerequisite":               {row("release/1.1", backport.StatusExists, 124, ""), conflicted(release, needing(retries))},
+		"prerequisites":              {conflicted(release, needing(retries, timeout))},
+		"resolvable":                 {conflicted(release, touching), conflicted("release/1.1", touching)},
+		"resolvable-or-prerequisite": {conflicted(release, touching, needing(retries))},
+		"together":                   {conflicted(release, func(r *backport.Result) { r.Ask.Together = "118 123" })},
+		"unproven":                   {conflicted(release, suspecting(timeout, pushed))},
+		"draft":                      {conflicted(release, drafted, suspecting(timeout))},
+		"draft-cure":                 {conflicted(release, drafted, needing(retries))},
+		"preview":                    {conflicted(release, previewed)},
+		"many-files":                 {conflicted(release, inFiles(8, "client"), func(r *backport.Result) { r.Conflict.Omitted = 30 })},
+		"many-targets":               {conflicted("1.3", needing(retries)), conflicted("1.2", drafted), conflicted("1.1"), conflicted("<b>&", previewed)},
 		"another-repository": {conflicted("master", func(r *backport.Result) {
 			r.Target.Repo, r.Ask.By = git.Repo{Owner: "acme", Name: "gadget"}, "noor"
 			r.Conflict.Picks, r.Conflict.Range = append(r.Conflict.Picks, pushed.Commit), true

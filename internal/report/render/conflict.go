@@ -52,7 +52,7 @@ func verdict(g group) string {
 	if len(g) > 1 {
 		s = ""
 	}
-	if len(r.Prerequisites) > 0 {
+	if len(r.Prerequisites) > 0 && !r.Conflict.Resolvable {
 		return "need" + s + " " + numbers(r.Prerequisites) + " first"
 	}
 	var where string
@@ -90,9 +90,14 @@ func (l Links) explain(g group, results []backport.Result, files string) string 
 		others = fmt.Sprintf("Once that backport is merged, the action tries its resolution on %s by itself.",
 			listTargets(g[1:], markdown.Code))
 	}
-	if len(r.Prerequisites) == 0 && r.Conflict.Resolvable {
+	include := l.askAgain(g, "--with-prerequisites", "prerequisites: include")
+	if r.Conflict.Resolvable {
+		why := l.guess(r.Conflict)
 		next := "**Next:** " + settle + ". The backport then shows each settled place, for a reviewer to check."
-		return markdown.Paragraphs(files, l.guess(r.Conflict), next, fold("Or resolve it by hand", markdown.Paragraphs(l.resolving(r, ""), others)))
+		if len(r.Prerequisites) > 0 {
+			why, next = l.proof(r), next+" To bring "+numbers(r.Prerequisites)+" along instead, "+include+"."
+		}
+		return markdown.Paragraphs(files, why, next, fold("Or resolve it by hand", markdown.Paragraphs(l.resolving(r, ""), others)))
 	}
 	if len(r.Prerequisites) == 0 {
 		lead := "**Next:** resolve it by hand"
@@ -101,14 +106,11 @@ func (l Links) explain(g group, results []backport.Result, files string) string 
 		}
 		return markdown.Paragraphs(files, l.guess(r.Conflict), l.resolving(r, lead+". "), others)
 	}
-	next := "**Next:** " + l.askAgain(g, "--with-prerequisites", "prerequisites: include")
+	next := "**Next:** " + include
 	if len(r.Prerequisites) > 1 {
 		next += " to take them all."
 	} else {
 		next += " to take both."
-	}
-	if r.Conflict.Resolvable {
-		next += " To take this one alone, " + settle + ": the changes only touch, so the action can settle them."
 	}
 	return markdown.Paragraphs(l.proof(r), next,
 		fold("Or resolve the conflict by hand", markdown.Paragraphs(files, l.resolving(r, ""), others)))

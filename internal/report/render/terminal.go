@@ -57,6 +57,9 @@ func (l Links) Terminal(results []backport.Result) string {
 		case r.Status == backport.StatusConflict:
 			fmt.Fprintf(&out, "\nTo resolve %s in your clone:\n\n%s\n\nOr with git alone:\n\n%s\n\n%s.\n",
 				Subject(r), l.resolveCommand(r), l.commands(r), l.afterwards(r))
+			if r.Conflict.Resolvable {
+				fmt.Fprintln(&out, "Or run again with `--auto-resolve apply`, since the changes only touch.")
+			}
 			if len(r.Prerequisites) > 0 {
 				fmt.Fprintln(&out, "Or run again with `--prerequisites include`, which applies cleanly.")
 			}
