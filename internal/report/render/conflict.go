@@ -130,6 +130,8 @@ func (l Links) resolving(r backport.Result, lead string) string {
 	switch {
 	case r.Number == 0:
 		return l.byHand(r, lead+"In")
+	case r.Conflict.Drafted && !takesResolve(r):
+		return lead + "Push the resolution to " + backport + ", and mark it ready for review."
 	case r.Conflict.Drafted:
 		return markdown.Paragraphs(l.offerResolve(r, lead+"In", "updates "+backport),
 			"Or push the resolution to that draft yourself, and mark it ready for review. The command leaves it alone after that.")
