@@ -66,7 +66,7 @@ func (t *Triggers) inOrderOfMerges(ctx context.Context, commits []name) []name {
 		}
 	}
 	_ = reads.Wait()
-	names = append(names, commits...)
+	names = slices.Concat(names, commits)
 	slices.SortStableFunc(names, func(a, b name) int { return a.at.Compare(b.at) })
 	return names
 }
