@@ -91,6 +91,11 @@ inputs:
   sign_off:
     description: "Add the committer's `Signed-off-by`."
     default: "false"
+  sign:
+    description: "Verified commits: `true`, `false`, or `auto` for when a rule asks for them or there is a `signing_key`."
+    default: "auto"
+  signing_key:
+    description: "An SSH private key of the `committer`'s account. Without it GitHub signs, and the bot is the author."
   version_file:
     description: "A file in the merged commit whose first `X.Y` is the base's version, for `Backported-from`."
   # Access

@@ -5,6 +5,7 @@ import (
 
 	"github.com/org/backport-action/internal/change/presence"
 	"github.com/org/backport-action/internal/forge"
+	"github.com/org/backport-action/internal/publish/sign"
 )
 
 // labelLister lists pull requests by a label.
@@ -19,10 +20,15 @@ type memory struct {
 	lists    *presence.Lists
 	labelled map[string][]Pull
 	results  map[string]Record // by the original's ID
+	rules    *sign.Rules
 }
 
-func newMemory(github labelLister) *memory {
-	return &memory{github, presence.NewLists(github), map[string][]Pull{}, map[string]Record{}}
+func newMemory(github GitHub) *memory {
+	lister := extend(github)
+	return &memory{
+		github: lister, lists: presence.NewLists(lister), labelled: map[string][]Pull{}, results: map[string]Record{},
+		rules: newRules(github),
+	}
 }
 
 // note keeps results, which in a dry run nothing else records.

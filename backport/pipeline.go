@@ -37,7 +37,7 @@ type Pipeline struct {
 // if nothing has carried the change there.
 func (p *Pipeline) Run(ctx context.Context, batch Batch, record Record) []Result {
 	if p.memory == nil {
-		p.memory = newMemory(extend(p.GitHub))
+		p.memory = newMemory(p.GitHub)
 	}
 	batch = p.withFreshLabels(ctx, batch, record)
 	tasks := tasksOf(p.Settings, batch, record)
@@ -46,7 +46,7 @@ func (p *Pipeline) Run(ctx context.Context, batch Batch, record Record) []Result
 	if p.Settings.DryRun {
 		plans = dryRun(ctx, reader, plans)
 	} else {
-		plans = p.newWriter(reader).carryOut(ctx, plans)
+		plans = p.newWriter(ctx, reader).carryOut(ctx, plans)
 	}
 
 	results := []Result{}
@@ -113,10 +113,11 @@ func (p *Pipeline) newPlanner(r *reader) planner {
 	}
 }
 
-func (p *Pipeline) newWriter(r *reader) writer {
+func (p *Pipeline) newWriter(ctx context.Context, r *reader) writer {
+	pusher := branch.Pusher{Remote: p.Git, Inspector: r.branches}
 	return writer{
 		read: r, labels: p.GitHub, records: p.Records, doneLabel: p.Settings.DoneLabel, progress: p.Progress,
-		pusher:    branch.Pusher{Remote: p.Git, Inspector: r.branches},
+		pusher: pusher, signer: p.newSigningPusher(ctx, pusher),
 		publisher: pull.Publisher{GitHub: p.GitHub, Options: p.Settings.pullOptions()},
 		askers:    p.newAskers(r),
 		keeper:    pull.Keeper{GitHub: extend(p.GitHub), Options: p.Settings.pullOptions()},

@@ -45,6 +45,7 @@ func (pl planner) plan(ctx context.Context, tasks []task) []plan {
 	for i, p := range plans {
 		plans[i] = pl.group.join(ctx, p)
 	}
+	defer pl.readRules(ctx, plans)()
 	pl.prefetch(ctx, plans)
 	advance(plans, func(p plan) plan { return pl.group.carry(ctx, p) })
 	advance(plans, func(p plan) plan {

@@ -43,6 +43,7 @@ type Settings struct {
 	VersionFile string
 	SignOff     bool
 	Committer   string // "Name <address>"
+	Signing     Signing
 }
 
 // AutoResolve says what becomes of a conflict in which the changes only touch. The zero value leaves it alone.

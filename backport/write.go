@@ -15,6 +15,7 @@ import (
 	"github.com/org/backport-action/internal/publish/branch"
 	"github.com/org/backport-action/internal/publish/comparison"
 	"github.com/org/backport-action/internal/publish/pull"
+	"github.com/org/backport-action/internal/publish/sign"
 )
 
 // labeller changes the original's labels.
@@ -28,6 +29,7 @@ type writer struct {
 	read      *reader
 	labels    labeller
 	pusher    branch.Pusher
+	signer    sign.Pusher // for all that makes or moves a branch
 	publisher pull.Publisher
 	keeper    pull.Keeper
 	askers    askers
@@ -99,8 +101,9 @@ func (w writer) push(ctx context.Context, plans []plan) []plan {
 		owners = append(owners, i)
 	}
 	plans = slices.Clone(plans)
-	for at, pushed := range w.pusher.PushAll(ctx, pushes) {
-		switch p := &plans[owners[at]]; {
+	for at, pushed := range w.signer.PushAll(ctx, pushes) {
+		p := &plans[owners[at]]
+		switch *p = p.warned(pushed.Warnings...); {
 		case pushed.Err != nil:
 			*p = p.branchFailed(pushed.Err)
 		case pushed.Open != nil:

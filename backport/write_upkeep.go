@@ -31,13 +31,15 @@ func (w writer) stop(ctx context.Context, p plan) plan {
 // replace pushes a new pick to the branch of the open backport.
 func (w writer) replace(ctx context.Context, p plan) plan {
 	w.progress(p.task.step("pushing the new pick to " + p.result.Branch))
-	built, backport := p.create.built, p.current.Pull
-	if err := w.pusher.Replace(ctx, p.head(), backport.Head.Tip, built); CauseOf(err) == fault.Stale {
+	backport := p.current.Pull
+	pushed := w.signer.Replace(ctx, p.head(), backport.Head.Tip, p.create.built)
+	built := pushed.Built
+	if p = p.warned(pushed.Warnings...); CauseOf(pushed.Err) == fault.Stale {
 		p = exists(p, backport)
 		p.result.Seen = Seen{} // someone has pushed just now, so the next run looks again
 		return p
-	} else if err != nil {
-		return p.failed(err)
+	} else if pushed.Err != nil {
+		return p.failed(pushed.Err)
 	}
 	backport.Head.Tip = built.Tip()
 	backport.AutoMerge = backport.AutoMerge && p.stop == nil

@@ -12,9 +12,6 @@ import (
 	"github.com/org/backport-action/internal/git"
 )
 
-// sealHeader is the commit header that holds [git.Commit.Seal].
-const sealHeader = "backport-action"
-
 // Commit implements [backport.Git].
 func (r *Repository) Commit(hash git.Hash) (git.Commit, bool) {
 	commit, ok := r.commits[hash]
@@ -86,7 +83,8 @@ func (r *Repository) readObjects(ctx context.Context, hashes []git.Hash, visit f
 func parseCommit(hash git.Hash, raw string) (commit git.Commit, foreignEncoding bool) {
 	headers, message, _ := strings.Cut(raw, "\n\n")
 	commit = git.Commit{Hash: hash, Message: message}
-	for line := range strings.SplitSeq(headers, "\n") {
+	const folded = "\x00" // stands for the line breaks within a header
+	for line := range strings.SplitSeq(strings.ReplaceAll(headers, "\n ", folded), "\n") {
 		switch name, value, _ := strings.Cut(line, " "); name {
 		case "tree":
 			commit.Tree = git.Hash(value)
@@ -98,8 +96,10 @@ func parseCommit(hash git.Hash, raw string) (commit git.Commit, foreignEncoding 
 			commit.Committer = parseSignature(value)
 		case "encoding":
 			foreignEncoding = true
-		case sealHeader:
+		case git.SealHeader:
 			commit.Seal = value
+		case git.SignedHeader:
+			commit.Signed = strings.ReplaceAll(value, folded, "\n")
 		}
 	}
 	return commit, foreignEncoding
@@ -113,22 +113,9 @@ func parseSignature(line string) git.Signature {
 	return git.Signature{Who: line[:end], When: time.Unix(seconds, 0).In(time.FixedZone("", (zone/100*60+zone%100)*60))}
 }
 
-func formatSignature(s git.Signature) string {
-	return fmt.Sprintf("%s %d %s", s.Who, s.When.Unix(), s.When.Format("-0700"))
-}
-
 // WriteCommit implements [backport.Git]. It writes the object itself, so that nothing tidies the message.
 func (r *Repository) WriteCommit(ctx context.Context, commit git.Commit) (git.Hash, error) {
-	var raw strings.Builder
-	fmt.Fprintf(&raw, "tree %s\n", commit.Tree)
-	for _, parent := range commit.Parents {
-		fmt.Fprintf(&raw, "parent %s\n", parent)
-	}
-	fmt.Fprintf(&raw, "author %s\ncommitter %s\n", formatSignature(commit.Author), formatSignature(commit.Committer))
-	if commit.Seal != "" {
-		fmt.Fprintf(&raw, "%s %s\n", sealHeader, commit.Seal)
-	}
-	return r.writeObject(ctx, "commit", raw.String()+"\n"+commit.Message)
+	return r.writeObject(ctx, "commit", git.Encode(commit))
 }
 
 func (r *Repository) writeObject(ctx context.Context, kind, content string) (git.Hash, error) {

@@ -3,12 +3,14 @@ package gitexec
 import (
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 	"time"
 
 	"gotest.tools/v3/assert"
 
 	"github.com/org/backport-action/backport"
+	"github.com/org/backport-action/internal/git"
 )
 
 // Branches with this header exist, so its name and place are fixed.
@@ -22,7 +24,8 @@ func TestTheSealIsReadFromItsHeaderAlone(t *testing.T) {
 		"Fix it\n\nbackport-action v1 quoted\n")
 
 	assert.Equal(t, commit.Seal, "v1 clean 0123")
-	assert.Equal(t, formatSignature(commit.Author), author)
+	assert.Equal(t, commit.Signed, "-----BEGIN\n\nbackport-action v1 signed\nparent 3333")
+	assert.Assert(t, strings.Contains(git.Encode(commit), "author "+author+"\n"))
 	assert.Equal(t, commit.Message, "Fix it\n\nbackport-action v1 quoted\n")
 	assert.Assert(t, len(commit.Parents) == 1 && !foreign)
 }

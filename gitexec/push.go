@@ -19,11 +19,30 @@ import (
 
 // Push implements [backport.Git]. Repeating it is safe: a branch that is already where it should be counts as pushed.
 func (r *Repository) Push(ctx context.Context, repo git.Repo, updates []git.Update) []error {
-	// Only a branch that is being moved can go back to commits that were fetched.
-	if slices.ContainsFunc(updates, func(u git.Update) bool { return u.From != "" }) {
-		if err := r.joinHistory(); err != nil {
-			return slices.Repeat([]error{err}, len(updates))
-		}
+	refs := make([]refUpdate, len(updates))
+	for i, u := range updates {
+		refs[i] = refUpdate{ref: "refs/heads/" + u.Branch, from: u.From, to: u.To}
+	}
+	return r.pushRefs(ctx, repo, refs)
+}
+
+// A refUpdate is a [git.Update] of any ref. A forced one does not care where the ref is.
+type refUpdate struct {
+	ref      string
+	from, to git.Hash
+	forced   bool
+}
+
+func (u refUpdate) args() []string {
+	if u.forced {
+		return []string{fmt.Sprintf("+%s:%s", u.to, u.ref)}
+	}
+	return []string{fmt.Sprintf("--force-with-lease=%s:%s", u.ref, u.from), fmt.Sprintf("%s:%s", u.to, u.ref)}
+}
+
+func (r *Repository) pushRefs(ctx context.Context, repo git.Repo, updates []refUpdate) []error {
+	if err := r.joinHistory(); err != nil {
+		return slices.Repeat([]error{err}, len(updates))
 	}
 	var rejections []error
 	attempts, how := 0, plainPush
@@ -49,7 +68,7 @@ func (r *Repository) Push(ctx context.Context, repo git.Repo, updates []git.Upda
 			outcomes[i] = err
 		case len(updates) > 1 && rejections[i] != nil && fault.CauseOf(rejections[i]) != fault.Stale:
 			// A hook refuses the whole push over one branch.
-			outcomes[i] = r.Push(ctx, repo, []git.Update{update})[0]
+			outcomes[i] = r.pushRefs(ctx, repo, []refUpdate{update})[0]
 		default:
 			outcomes[i] = rejections[i]
 		}
@@ -85,7 +104,7 @@ func negotiationFailed(err error) bool {
 }
 
 // push returns why each update was rejected, or an error if the push as a whole failed.
-func (r *Repository) push(ctx context.Context, repo git.Repo, updates []git.Update, how effort) ([]error, error) {
+func (r *Repository) push(ctx context.Context, repo git.Repo, updates []refUpdate, how effort) ([]error, error) {
 	c := call{args: []string{"push", "--porcelain", "--no-thin", "--no-verify", r.url(repo)}}
 	if how >= negotiatedPush {
 		c.config = []setting{{"push.negotiate", "true"}}
@@ -94,9 +113,7 @@ func (r *Repository) push(ctx context.Context, repo git.Repo, updates []git.Upda
 		c.promisors = r.remotes
 	}
 	for _, u := range updates {
-		c.args = append(c.args,
-			fmt.Sprintf("--force-with-lease=refs/heads/%s:%s", u.Branch, u.From),
-			fmt.Sprintf("%s:refs/heads/%s", u.To, u.Branch))
+		c.args = append(c.args, u.args()...)
 	}
 	var report []byte
 	err := r.attempt(ctx, c, func(out *bufio.Reader) (err error) {
@@ -110,7 +127,7 @@ func (r *Repository) push(ctx context.Context, repo git.Repo, updates []git.Upda
 	}
 	rejected := false
 	for i, u := range updates {
-		flag, summary := reportOn(u.Branch, string(report))
+		flag, summary := reportOn(u.ref, string(report))
 		if flag == "" {
 			return nil, err
 		}
@@ -124,11 +141,11 @@ func (r *Repository) push(ctx context.Context, repo git.Repo, updates []git.Upda
 	return rejections, nil
 }
 
-// reportOn finds a branch's line in the output of git push --porcelain.
-func reportOn(branch, report string) (flag, summary string) {
+// reportOn finds a ref's line in the output of git push --porcelain.
+func reportOn(ref, report string) (flag, summary string) {
 	for line := range strings.Lines(report) {
 		fields := strings.SplitN(line, "\t", 3)
-		if len(fields) == 3 && strings.HasSuffix(fields[1], ":refs/heads/"+branch) {
+		if len(fields) == 3 && strings.HasSuffix(fields[1], ":"+ref) {
 			return fields[0], fields[2]
 		}
 	}

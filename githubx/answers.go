@@ -3,6 +3,8 @@ package githubx
 import (
 	"context"
 	"fmt"
+	"net/url"
+	"strconv"
 
 	"github.com/google/go-github/v62/github"
 
@@ -47,4 +49,12 @@ func call[T any](method string, repo git.Repo, path string, body any) request[T]
 		response, err := api.Do(ctx, request, &answer)
 		return answer, response, err
 	}
+}
+
+func pageQuery(page github.ListOptions) url.Values {
+	query := url.Values{"per_page": {strconv.Itoa(page.PerPage)}}
+	if page.Page != 0 {
+		query.Set("page", strconv.Itoa(page.Page))
+	}
+	return query
 }

@@ -6,7 +6,6 @@ import (
 	"net/http"
 	"net/url"
 	"slices"
-	"strconv"
 	"time"
 
 	"github.com/google/go-github/v62/github"
@@ -51,10 +50,7 @@ func (c *Client) ClosedSince(ctx context.Context, repo git.Repo, base string, si
 // listPulls leaves out the parameters that are empty.
 func listPulls(repo git.Repo, path string, query url.Values) listRequest[pullAnswer] {
 	return func(ctx context.Context, api *github.Client, page github.ListOptions) ([]pullAnswer, *github.Response, error) {
-		paged := url.Values{"per_page": {strconv.Itoa(page.PerPage)}}
-		if page.Page != 0 {
-			paged.Set("page", strconv.Itoa(page.Page))
-		}
+		paged := pageQuery(page)
 		for name := range query {
 			if value := query.Get(name); value != "" {
 				paged.Set(name, value)

@@ -83,6 +83,13 @@ type Movement struct {
 	Paths   []string     // of the files that differ
 }
 
+// A Verification is what GitHub makes of a commit's signature.
+type Verification struct {
+	Commit   git.Hash
+	Verified bool
+	Reason   string // GitHub's word, such as "unsigned" or "unknown_key"
+}
+
 // A NewPull is a pull request to open.
 type NewPull struct {
 	Head, Base  string

@@ -19,6 +19,7 @@ type Commit struct {
 	Parents           []Hash
 	Author, Committer Signature
 	Seal              string // a header that only the action's own commits have
+	Signed            string // the armored signature, or ""
 	Message           string
 }
 

@@ -17,6 +17,7 @@ import (
 	"github.com/org/backport-action/internal/git"
 	"github.com/org/backport-action/internal/markdown"
 	"github.com/org/backport-action/internal/report/render"
+	"github.com/org/backport-action/internal/sshkey"
 )
 
 // InWorkflow reports whether the process is a step of a workflow.
@@ -59,6 +60,9 @@ func setOutputs(step runner.Runner, outcome serve.Outcome) error {
 
 func configure(ctx context.Context, host serve.Host, step runner.Runner) (serve.Config, error) {
 	input := func(name string) string { return strings.TrimSpace(host.Getenv("INPUT_" + strings.ToUpper(name))) }
+	for _, line := range sshkey.Lines(input(inputs.KeyName)) { // the runner looks for a secret in one line at a time
+		step.Mask(line)
+	}
 	token := input(inputs.TokenName)
 	if token == "" {
 		return serve.Config{}, fault.Mistake("the input `github_token` is empty. " +

@@ -20,7 +20,7 @@ import (
 const description = `Backports merged pull requests, without touching your clone.
 To resolve a conflict in your clone, see "backport-action resolve --help".
 
-The token comes from GH_TOKEN, GITHUB_TOKEN or "gh auth token".
+The token comes from GH_TOKEN, GITHUB_TOKEN or "gh auth token", and a key to sign with from BACKPORT_SIGNING_KEY.
 For GitHub Enterprise Server, set GITHUB_SERVER_URL, and GITHUB_API_URL if it is not under /api/v3.`
 
 // Run reports whether the command succeeded. Standard error has the log, and standard output what a

@@ -35,7 +35,13 @@ func configure(ctx context.Context, host serve.Host, f *flags) (serve.Config, er
 	if err != nil {
 		return serve.Config{}, err
 	}
-	parsed, err := inputs.Parse(ctx, f.input, server.Web, repo)
+	given := func(name string) string {
+		if name == inputs.KeyName {
+			return host.Getenv("BACKPORT_SIGNING_KEY")
+		}
+		return f.input(name)
+	}
+	parsed, err := inputs.Parse(ctx, given, server.Web, repo)
 	if err != nil {
 		return serve.Config{}, err
 	}

@@ -35,7 +35,7 @@ func (f *inputFlag) Type() string {
 	return map[inputs.Kind]string{inputs.Text: "text", inputs.Boolean: "bool", inputs.List: "list"}[f.kind]
 }
 
-// addFlags defines a flag for each input but the token, and those that only the command line has.
+// addFlags defines a flag for each input but the secrets, and those that only the command line has.
 func addFlags(set *pflag.FlagSet) *flags {
 	f := &flags{set: set}
 	f.set.SortFlags = false
@@ -44,7 +44,7 @@ func addFlags(set *pflag.FlagSet) *flags {
 	})
 	f.set.StringVar(&f.repo, "repo", "", "the repository, as `owner/name` (default: this clone's origin)")
 	for _, input := range inputs.Definitions {
-		if input.Name == inputs.TokenName {
+		if input.Secret() {
 			continue
 		}
 		help := input.Help

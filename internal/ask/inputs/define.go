@@ -68,3 +68,6 @@ func (d Definition) see(page string) Definition {
 	d.Page = page
 	return d
 }
+
+// Secret reports whether the input is no flag, since argument lists are public, and is never shown.
+func (d Definition) Secret() bool { return d.Name == TokenName || d.Name == KeyName }

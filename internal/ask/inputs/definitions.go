@@ -6,10 +6,14 @@ import (
 	"github.com/org/backport-action/backport"
 	"github.com/org/backport-action/internal/forge"
 	"github.com/org/backport-action/internal/git"
+	"github.com/org/backport-action/internal/publish/sign"
 )
 
-// TokenName is the one input that is not a flag, since argument lists are public.
-const TokenName = "github_token"
+// The inputs that are secrets.
+const (
+	TokenName = "github_token"
+	KeyName   = "signing_key"
+)
 
 // Groups define every input, by its job. The flags come from here, and so do the inputs in action.yml and
 // the manual: "go test . -update" writes those.
@@ -118,6 +122,12 @@ var Groups = []Group{
 		define("sign_off", Boolean, "false",
 			"Add the committer's `Signed-off-by`.",
 			func(p *parsed, v boolean) { p.Settings.SignOff = bool(v) }),
+		define("sign", Text, "auto",
+			"Verified commits: `true`, `false`, or `auto` for when a rule asks for them or there is a `signing_key`.",
+			func(p *parsed, v signMode) { p.Settings.Signing.Mode = sign.Mode(v) }).see("signing.md"),
+		define(KeyName, Text, "",
+			"An SSH private key of the `committer`'s account. Without it GitHub signs, and the bot is the author.",
+			func(p *parsed, v signingKey) { p.Settings.Signing.Key = v.key }).see("signing.md#with-a-key"),
 		define("version_file", Text, "",
 			"A file in the merged commit whose first `X.Y` is the base's version, for `Backported-from`.",
 			func(p *parsed, v filePath) { p.Settings.VersionFile = string(v) }),

@@ -43,7 +43,9 @@ func Parse(ctx context.Context, given func(name string) string, serverURL string
 		if texts[input.Name] = text; text == "" {
 			continue
 		}
-		if err := input.read(ctx, text, &p); err != nil {
+		if err := input.read(ctx, text, &p); err != nil && input.Secret() {
+			return Inputs{}, fault.Mistake(fmt.Sprintf("the input %s cannot be used: %v", markdown.Code(input.Name), err))
+		} else if err != nil {
 			return Inputs{}, badInput(input.Name, text, err)
 		}
 	}

@@ -3,6 +3,7 @@
 // A seal is a commit header. It holds a digest of the whole commit and of the branch that it was made
 // for, so an amended or rebased copy loses it, whoever the committer is. The digest covers the parent,
 // and we build only on a target or on our own commits: a sealed tip therefore vouches for the whole branch.
+// A commit that GitHub makes for us has its seal in a trailer.
 //
 // It guards against accidents. It is no signature: whoever can push could compute one.
 package seal
@@ -39,8 +40,8 @@ func (k Kind) Exact() bool { return k == Clean || k == UnionMerged }
 
 // For returns the seal of a commit on the branch of a backport of original.
 func For(commit git.Commit, original forge.Pull, branch string, kind Kind) string {
-	digest := sha256.Sum256(fmt.Appendf(nil, "%s#%d\n%s\n%s\n%s\n%s\n%s %d\n%s %d\n%s",
-		strings.ToLower(original.Repo.String()), original.Number, branch, kind, commit.Tree, commit.Parents,
+	digest := sha256.Sum256(fmt.Appendf(nil, "%s\n%s\n%s\n%s\n%s\n%s %d\n%s %d\n%s",
+		nameOf(original), branch, kind, commit.Tree, commit.Parents,
 		commit.Author.Who, commit.Author.When.Unix(), commit.Committer.Who, commit.Committer.When.Unix(), commit.Message))
 	return fmt.Sprintf("v1 %s %x", kind, digest[:16])
 }
@@ -51,7 +52,11 @@ func Read(tip git.Commit, original forge.Pull, branch string) Kind {
 	if len(fields) == 3 && tip.Seal == For(tip, original, branch, Kind(fields[1])) {
 		return Kind(fields[1])
 	}
-	return None
+	return readTrailer(tip, original, branch)
+}
+
+func nameOf(original forge.Pull) string {
+	return fmt.Sprintf("%s#%d", strings.ToLower(original.Repo.String()), original.Number)
 }
 
 // Git fetches commits.

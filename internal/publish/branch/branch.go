@@ -25,6 +25,9 @@ type Branch struct {
 	Target   string // the branch that it is to be merged into
 }
 
+// Home returns the repository that the branch is in.
+func (b Branch) Home() git.Repo { return b.Repo }
+
 var notInSlug = regexp.MustCompile(`[^\pL\pN_]+`)
 
 // Name fills the template of a backport's branch. Free text, such as the title, becomes a short slug.

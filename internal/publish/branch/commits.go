@@ -44,6 +44,9 @@ type Built struct {
 // Tip returns the last commit.
 func (b Built) Tip() git.Hash { return b.Commits[len(b.Commits)-1].Hash }
 
+// Base returns the commit of the target that the first one sits on.
+func (b Built) Base() git.Hash { return b.Commits[0].Parents[0] }
+
 // Build makes a sealed commit of each pick, on top of parent.
 func (b *Builder) Build(ctx context.Context, to Branch, parent git.Hash, kind seal.Kind, picks []pick.Picked) (Built, error) {
 	built, committer := Built{Kind: kind}, b.committer()

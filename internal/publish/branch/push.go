@@ -2,8 +2,10 @@ package branch
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/org/backport-action/internal/change/seal"
 	"github.com/org/backport-action/internal/fault"
@@ -36,8 +38,15 @@ type Pushed struct {
 	// Built is what the branch holds: an earlier run's commits stay if they are the same work.
 	Built Built
 	// Open is a racing run's backport. With it, the branch was left to that run.
-	Open *forge.Pull
-	Err  error
+	Open     *forge.Pull
+	Warnings []string
+	Err      error
+}
+
+// NeedsSignatures reports whether a push was refused by a rule that asks for signed commits.
+func NeedsSignatures(err error) bool {
+	refused, ok := errors.AsType[*fault.Fault](err)
+	return ok && refused.Cause == fault.BranchRule && strings.Contains(strings.ToLower(refused.Detail), "verified signatures")
 }
 
 // PushAll makes new branches, with one push for each repository, and returns the outcome of each.
@@ -83,6 +92,12 @@ func (p Pusher) takeOver(ctx context.Context, push Push, pushErr error) Pushed {
 			return Pushed{Err: err}
 		}
 		pushErr = p.move(ctx, b, found.Hash, built.Tip())
+		if NeedsSignatures(pushErr) && found.Hash != "" && built.Commits[0].Signed != "" {
+			// The rule judges a move by all that the target has gained, and a new branch only by its own commits.
+			if pushErr = p.move(ctx, b, found.Hash, ""); pushErr == nil {
+				pushErr = p.move(ctx, b, "", built.Tip())
+			}
+		}
 		if pushErr == nil && found.Hash != "" && !sameKind {
 			pushErr = p.restoreIfOpened(ctx, push, found.Hash)
 		}
@@ -106,9 +121,12 @@ func (p Pusher) move(ctx context.Context, b Branch, from, to git.Hash) error {
 	return p.Remote.Push(ctx, b.Repo, []git.Update{{Branch: b.Name, From: from, To: to}})[0]
 }
 
-// sameWork reports whether two lines of commits differ only in the committer and the dates. The same
-// files are not enough: the branch of a backport that was merged and then reverted has those too.
-func sameWork(a, b []git.Commit) bool {
-	same := func(a, b git.Commit) bool { return a.Tree == b.Tree && a.Message == b.Message }
-	return slices.EqualFunc(a, b, same) && a[0].Parents[0] == b[0].Parents[0]
+// sameWork reports whether the commits that were found will do in the place of ours. The same files are
+// not enough: the branch of a backport that was merged and then reverted has those too.
+func sameWork(found, ours []git.Commit) bool {
+	same := func(found, ours git.Commit) bool {
+		signedAlike := ours.Signed == "" || found.Signed != "" && found.Committer.Who == ours.Committer.Who
+		return found.Tree == ours.Tree && seal.WithoutTrailer(found.Message) == seal.WithoutTrailer(ours.Message) && signedAlike
+	}
+	return slices.EqualFunc(found, ours, same) && found[0].Parents[0] == ours[0].Parents[0]
 }

@@ -6,6 +6,7 @@ import (
 	"regexp"
 
 	"github.com/org/backport-action/internal/change/pick"
+	"github.com/org/backport-action/internal/change/seal"
 	"github.com/org/backport-action/internal/forge"
 	"github.com/org/backport-action/internal/git"
 )
@@ -20,13 +21,15 @@ type Destination struct {
 	SignOff string
 }
 
+const fromKey = "Backported-from: "
+
 var bareNumber = regexp.MustCompile(`^\d{1,6}$`) // a longer one may be a hash
 
 var inheritedOriginal = regexp.MustCompile(`(?i)^Backport-of[ \t]*:[ \t]*`)
 
 // For returns the whole message of a picked commit: its own, the cherry-pick line, and one block of trailers.
 func For(picked pick.Picked, to Destination) string {
-	original, text := picked.From.Pull, picked.Source.Message
+	original, text := picked.From.Pull, seal.WithoutTrailer(picked.Source.Message)
 	if picked.Squashed {
 		text = original.Title + "\n\n" + SquashBody(picked.From.Steps.Commits())
 		if !to.Repo.Is(original.Repo) {
@@ -56,7 +59,7 @@ func For(picked pick.Picked, to Destination) string {
 		of = forge.IDOf(original)
 	}
 	m.trailers = append(m.trailers,
-		"Backported-from: "+from,
+		fromKey+from,
 		"Backported-to: "+to.Branch,
 		"Backport-of: "+of)
 	if to.SignOff != "" {

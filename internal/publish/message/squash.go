@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/org/backport-action/internal/change/seal"
 	"github.com/org/backport-action/internal/git"
 	"github.com/org/backport-action/internal/markdown"
 )
@@ -12,7 +13,7 @@ import (
 func combine(commits []git.Commit) message {
 	var combined message
 	for _, commit := range commits {
-		m := parse(commit.Message)
+		m := parse(seal.WithoutTrailer(commit.Message))
 		if len(commits) > 1 {
 			m.prose = "* " + m.prose
 		}
@@ -32,7 +33,9 @@ func SquashBody(commits []git.Commit) string {
 	}
 	var authors []string
 	for _, commit := range commits {
-		authors = append(authors, "Co-authored-by: "+commit.Author.Who)
+		if seal.WithoutTrailer(commit.Message) == commit.Message { // else GitHub made it, and its message has the author
+			authors = append(authors, CoAuthor(commit.Author.Who))
+		}
 	}
 	m.trailers = append(authors, m.trailers...)
 	return strings.Trim(m.String(), "\n")

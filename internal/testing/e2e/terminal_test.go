@@ -109,7 +109,7 @@ func TestTheCommandLineExplainsItself(t *testing.T) {
 	assert.Equal(t, version, "backport-action v1.2.3\n")
 	help, _ := shell.enter("--help", 0)
 	for _, input := range inputs.Definitions {
-		assert.Equal(t, strings.Contains(help, "--"+strings.ReplaceAll(input.Name, "_", "-")+" "), input.Name != inputs.TokenName, input.Name)
+		assert.Equal(t, strings.Contains(help, "--"+strings.ReplaceAll(input.Name, "_", "-")+" "), !input.Secret(), input.Name)
 	}
 	for line, says := range map[string]string{
 		"":                                      "`--pr` is missing",

@@ -162,7 +162,7 @@ func (r *Repo) refusalEnv() []string {
 	defer r.server.lock()()
 	text := r.settings.PushRefusal
 	if text == "" {
-		return nil
+		return r.signatureEnv()
 	}
 	if r.settings.PushRefusalTimes--; r.settings.PushRefusalTimes == 0 {
 		r.settings.PushRefusal = ""

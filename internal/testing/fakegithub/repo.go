@@ -50,6 +50,8 @@ type Settings struct {
 	MultiSelectProperty bool   // the API shows a custom property whose value is a list
 	MovedTo             string // the new owner/name; the old one redirects
 	MovedStatusOfWrites int    // how API writes are redirected: 307 (if 0) or 301
+
+	Signatures Signatures
 }
 
 const bareConfig = `[core]

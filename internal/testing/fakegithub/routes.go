@@ -26,6 +26,9 @@ var routes = []route{
 	on(`GET /collaborators/([^/]+)/permission`, locked(getPermission)),
 	on(`GET /milestones`, locked(listMilestones)),
 	on(`GET /git/matching-refs/heads/?(.*)`, locked(listMatchingBranches)),
+	on(`GET /rules/branches/(.+)`, locked(listRules)),
+	on(`GET /git/commits/([0-9a-f]{40})`, locked(getGitCommit)),
+	on(`POST /git/commits`, locked(createGitCommit)),
 
 	on(`GET /commits`, listCommits),
 	on(`GET /commits/([^/]+)/pulls`, locked(listPullsOfCommit)),

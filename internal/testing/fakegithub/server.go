@@ -46,6 +46,7 @@ func New() *Server {
 		budget:  budget{limit: defaultRateLimit},
 	}
 	s.installRefusingHook()
+	s.installSignatureHook()
 	s.http = httptest.NewServer(http.HandlerFunc(s.serve))
 	s.URL = s.http.URL
 	s.APIURL = s.URL + restPrefix
