@@ -132,6 +132,15 @@ linters:
             - "!$test"
           deny:
             - pkg: github.com/org/backport-action/internal/change
+        reading-only:
+          files:
+            - "${base-path}/internal/report/release/**"
+            - "!$test"
+          deny:
+            - pkg: github.com/org/backport-action/internal/report/status
+              desc: the release report writes nothing, and gets its records through a function
+            - pkg: net/http
+            - pkg: os$
         pure-comparison:
           files:
             - "${base-path}/internal/change/compare/**"

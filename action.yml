@@ -98,6 +98,15 @@ inputs:
     description: "An SSH private key of the `committer`'s account. Without it GitHub signs, and the bot is the author."
   version_file:
     description: "A file in the merged commit whose first `X.Y` is the base's version, for `Backported-from`."
+  # The release report
+  mode:
+    description: "`backport`, or `status` to report what `target` or the `maintained` branches lack."
+    default: "backport"
+  check:
+    description: "Fail while anything in the report is missing, open or reverted."
+    default: "false"
+  candidates:
+    description: "A regular expression for the titles of changes that the report should suggest, such as `^fix`."
   # Access
   github_token:
     description: "The token for the API and for git."
@@ -106,6 +115,8 @@ inputs:
 outputs:
   results:
     description: A JSON array of {pr or commit, target, status, number, url, branch, conflicts, resolvable, resolved, prerequisites, prerequisite_commits, same, reason}.
+  report:
+    description: With mode status, a JSON array of {pr, target, state, title, number, url, reason}.
   created:
     description: The numbers of the new pull requests, separated by spaces.
   ok:

@@ -58,6 +58,12 @@ const (
 // Asks reports whether an event gave a pull request a request label, or a milestone that counts.
 func (s Settings) Asks(event Event) bool { return s.naming().Asks(event) }
 
+// AsksFor reports whether an event could have been the request for a target.
+func (s Settings) AsksFor(event Event, to Target) bool { return s.naming().AsksFor(event, to) }
+
+// HasLabelFor reports whether one of a pull request's labels asks for a target by its name.
+func (s Settings) HasLabelFor(pull Pull, to Target) bool { return s.naming().HasLabelFor(pull, to) }
+
 // MayHaveTargets reports, without asking GitHub, whether a pull request could have targets of its own.
 func (s Settings) MayHaveTargets(pull Pull) bool { return s.naming().MayHaveTargets(pull) }
 

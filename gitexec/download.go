@@ -38,7 +38,7 @@ func (r *Repository) downloadPack(ctx context.Context, repo git.Repo, depth int,
 	if err != nil {
 		return err
 	}
-	request := packRequest{wants: wants, depth: depth}
+	request := packRequest{wants: wants, depth: depth, filter: r.filter()}
 	if depth > 0 {
 		// Another repository may know none of the tips, and yet the commits at the cuts.
 		request.cuts, request.haves = cuts, slices.Concat(r.tips, cuts)
@@ -64,14 +64,18 @@ func (r *Repository) downloadPack(ctx context.Context, repo git.Repo, depth int,
 		return err
 	}
 	r.tips = append(r.tips, wants...)
-	cuts = slices.DeleteFunc(cuts, func(hash git.Hash) bool { return slices.Contains(update.removed, hash) })
+	removed := make(map[git.Hash]bool, len(update.removed))
+	for _, hash := range update.removed {
+		removed[hash] = true
+	}
+	cuts = slices.DeleteFunc(cuts, func(hash git.Hash) bool { return removed[hash] })
 	return r.writeCuts(append(cuts, update.added...))
 }
 
 // gitFetch is download for a server that speaks only the old protocol.
 func (r *Repository) gitFetch(ctx context.Context, repo git.Repo, depth int, wants []git.Hash) error {
 	c := call{
-		args:      []string{"fetch", "--quiet", "--no-tags", "--no-write-fetch-head", "--filter=blob:none", "--stdin"},
+		args:      []string{"fetch", "--quiet", "--no-tags", "--no-write-fetch-head", "--filter=" + r.filter(), "--stdin"},
 		promisors: []git.Repo{repo},
 	}
 	if depth == 0 {

@@ -43,10 +43,11 @@ type offers struct {
 
 // A packRequest asks for commits with their trees, or for files.
 type packRequest struct {
-	wants []git.Hash
-	depth int        // 0 for files
-	haves []git.Hash // commits that are here, with their history down to the cuts
-	cuts  []git.Hash // commits that git takes to have no parents
+	wants  []git.Hash
+	filter string     // what to leave out
+	depth  int        // 0 for files
+	haves  []git.Hash // commits that are here, with their history down to the cuts
+	cuts   []git.Hash // commits that git takes to have no parents
 }
 
 // A shallowUpdate is how a pack moves the cuts in history.
@@ -72,7 +73,7 @@ func (p packRequest) encode(server offers) string {
 		line(fmt.Sprint("deepen ", p.depth))
 	}
 	if server.filter {
-		line("filter blob:none")
+		line("filter " + p.filter)
 	}
 	each("want", p.wants)
 	each("have", p.haves)

@@ -44,6 +44,7 @@ type Repository struct {
 	config  []setting
 
 	connections map[git.Repo]*connection
+	commitsOnly bool // FetchCommits was called
 	oldProtocol bool // the server cannot serve a connection
 
 	remotes    []git.Repo

@@ -31,28 +31,33 @@ func Run(ctx context.Context, host serve.Host) bool {
 		Log: host.Stdout, OutputPath: host.Getenv("GITHUB_OUTPUT"), SummaryPath: host.Getenv("GITHUB_STEP_SUMMARY"),
 	}
 	// A panic in another goroutine cannot be caught. Of an output that is set twice, the runner keeps the last.
-	_ = setOutputs(step, serve.Outcome{Failed: true}) // its error comes again at the end
+	_ = setOutputs(step, serve.Outcome{Failed: true}, noRows) // its error comes again at the end
 
 	var outcome serve.Outcome
+	rows := noRows
 	config, err := configure(ctx, host, step)
-	if err != nil {
+	switch {
+	case err != nil:
 		outcome = serve.Failure(step, err)
-	} else {
+	case config.Inputs.Status:
+		outcome, rows = report(ctx, host, config, step)
+	default:
 		outcome = serve.Run(ctx, host, config, step)
 	}
 
 	if err := step.AddSummary(config.Links().Summary(outcome.Report)); err != nil {
 		step.Warning("Cannot write the job summary: " + err.Error())
 	}
-	err = setOutputs(step, outcome)
+	err = setOutputs(step, outcome, rows)
 	if err != nil {
 		step.Error("Cannot set the outputs; check GITHUB_OUTPUT: " + err.Error())
 	}
 	return !outcome.Failed && err == nil
 }
 
-func setOutputs(step runner.Runner, outcome serve.Outcome) error {
+func setOutputs(step runner.Runner, outcome serve.Outcome, rows string) error {
 	return errors.Join(
+		step.SetOutput("report", rows),
 		step.SetOutput("results", render.JSON(outcome.Report.Results)),
 		step.SetOutput("created", render.Created(outcome.Report.Results)),
 		step.SetOutput("ok", strconv.FormatBool(!outcome.Failed)))

@@ -19,6 +19,7 @@ import (
 
 const description = `Backports merged pull requests, without touching your clone.
 To resolve a conflict in your clone, see "backport-action resolve --help".
+To see what a release branch lacks, see "backport-action status --help".
 
 The token comes from GH_TOKEN, GITHUB_TOKEN or "gh auth token", and a key to sign with from BACKPORT_SIGNING_KEY.
 For GitHub Enterprise Server, set GITHUB_SERVER_URL, and GITHUB_API_URL if it is not under /api/v3.`
@@ -30,6 +31,7 @@ func Run(ctx context.Context, host serve.Host) bool {
 	succeeded := true
 	root := backportCommand(host, log, &succeeded)
 	root.AddCommand(resolveCommand(host, log, &succeeded))
+	root.AddCommand(statusCommand(host, log, &succeeded))
 	root.SetArgs(append([]string{}, host.Args...)) // for nil, cobra would read os.Args
 	root.SetOut(host.Stdout)
 	root.SetErr(host.Stderr)
@@ -59,6 +61,10 @@ func backportCommand(host serve.Host, log serve.Log, succeeded *bool) *cobra.Com
 	})
 	flags := addFlags(command.Flags())
 	command.Run = func(command *cobra.Command, _ []string) {
+		if asksForStatus(flags) {
+			*succeeded = runStatus(command.Context(), host, flags, log)
+			return
+		}
 		var outcome serve.Outcome
 		config, err := configure(command.Context(), host, flags)
 		if err != nil {

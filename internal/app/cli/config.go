@@ -23,7 +23,7 @@ const (
 )
 
 func configure(ctx context.Context, host serve.Host, f *flags) (serve.Config, error) {
-	if strings.TrimSpace(f.input("pr")+f.input("commit")) == "" {
+	if strings.TrimSpace(f.input("pr")+f.input("commit")) == "" && !asksForStatus(f) {
 		return serve.Config{}, fault.Mistake(
 			"`--pr` is missing. Try `backport-action --pr 123 --target release/1.0`, or `--help`")
 	}

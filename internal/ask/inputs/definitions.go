@@ -132,6 +132,17 @@ var Groups = []Group{
 			"A file in the merged commit whose first `X.Y` is the base's version, for `Backported-from`.",
 			func(p *parsed, v filePath) { p.Settings.VersionFile = string(v) }),
 	}},
+	{"The release report", []Definition{
+		define("mode", Text, "backport",
+			"`backport`, or `status` to report what `target` or the `maintained` branches lack.",
+			func(p *parsed, v mode) { p.Status = v == "status" }).see("release-report.md"),
+		define("check", Boolean, "false",
+			"Fail while anything in the report is missing, open or reverted.",
+			func(p *parsed, v boolean) { p.Check = bool(v) }),
+		define("candidates", Text, "",
+			"A regular expression for the titles of changes that the report should suggest, such as `^fix`.",
+			func(p *parsed, v pattern) { p.Candidates = v.compiled }),
+	}},
 	{"Access", []Definition{
 		define(TokenName, Text, "",
 			"The token for the API and for git.",

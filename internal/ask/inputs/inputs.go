@@ -4,7 +4,9 @@ package inputs
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
+	"regexp"
 	"strings"
 
 	"github.com/org/backport-action/backport"
@@ -22,6 +24,10 @@ type Inputs struct {
 	Together bool
 	Force    bool
 	Settings backport.Settings
+
+	Status     bool // make the release report, and no backport
+	Check      bool
+	Candidates *regexp.Regexp // nil: none
 }
 
 // Names reports whether the inputs say what to backport, so that the event does not.
@@ -55,6 +61,10 @@ func Parse(ctx context.Context, given func(name string) string, serverURL string
 	}
 	if err := labelTemplate(p.Settings.DoneLabel).check(labelPattern{p.Settings.LabelPattern}); err != nil {
 		return Inputs{}, badInput("done_label", texts["done_label"], err)
+	}
+	// A guard that lacks its mode would let every release pass.
+	if p.Check && !p.Status {
+		return Inputs{}, badInput("check", texts["check"], errors.New("it needs `mode: status`, or the command `backport-action status`"))
 	}
 	return p.Inputs, nil
 }

@@ -30,6 +30,16 @@ func (b *boolean) EnvDecode(text string) error {
 	return nil
 }
 
+type mode string
+
+func (m *mode) EnvDecode(text string) error {
+	*m = mode(strings.ToLower(text))
+	if !oneOf(text, "backport", "status") {
+		return errors.New("it takes backport or status")
+	}
+	return nil
+}
+
 type onConflict string
 
 func (c *onConflict) EnvDecode(text string) error {

@@ -57,6 +57,11 @@ func CompareVersions(a, b string) int {
 	return cmp.Or(parseVersion(a).compare(parseVersion(b)), cmp.Compare(a, b))
 }
 
+// Older reports whether both names have a release number, and that of a is the lower.
+func Older(a, b string) bool {
+	return parseVersion(a).known() && parseVersion(a).compare(parseVersion(b)) < 0
+}
+
 // ByNearness orders targets as a resolution is most likely to serve the one given: the higher versions
 // from the lowest up, and then the lower ones from the highest down.
 func ByNearness(targets []forge.Target, to forge.Target) []forge.Target {

@@ -50,20 +50,25 @@ type Gap struct {
 
 var fixesLine = regexp.MustCompile("(?mi)^[ \\t]*Fixes:[ \\t]*(?:commit )?`?([0-9a-f]{7,64})\\b")
 
+// Fixed returns the commits that a message names in "Fixes: <hash>" lines.
+func Fixed(commit git.Commit) presence.Mention {
+	var fixed presence.Mention
+	for _, m := range fixesLine.FindAllStringSubmatch(commit.Message, -1) {
+		fixed.Hashes = append(fixed.Hashes, strings.ToLower(m[1]))
+	}
+	return fixed
+}
+
 // Links returns what the commits revert, or name in a "Fixes: <hash>" line.
 func (f *Finder) Links(ctx context.Context, commits []git.Commit) ([]Link, error) {
 	var links []Link
 	for _, commit := range commits {
 		reverted, isRevert := presence.Reverted(commit, f.Repo)
-		var fixed presence.Mention
-		for _, m := range fixesLine.FindAllStringSubmatch(commit.Message, -1) {
-			fixed.Hashes = append(fixed.Hashes, strings.ToLower(m[1]))
-		}
 		undone, err := f.Originals(ctx, reverted)
 		if err != nil {
 			return nil, err
 		}
-		mended, err := f.Originals(ctx, fixed)
+		mended, err := f.Originals(ctx, Fixed(commit))
 		if err != nil {
 			return nil, err
 		}

@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/org/backport-action/internal/change/seal"
 	"github.com/org/backport-action/internal/change/source"
 	"github.com/org/backport-action/internal/forge"
 	"github.com/org/backport-action/internal/git"
@@ -65,7 +66,7 @@ func (c *Checker) pullsInto(ctx context.Context, q Query) ([]forge.Pull, error) 
 func (c *Checker) backportsAmong(ctx context.Context, ch change, q Query, pulls []forge.Pull) ([]Backport, error) {
 	var found []Backport
 	for _, pull := range pulls {
-		backport, counts, err := c.relate(ctx, ch, q, pull)
+		backport, counts, err := relate(ctx, c.GitHub, c.NumberInHead(pull), ch, q, pull)
 		if counts && err == nil {
 			counts, err = c.Lists.trusts(ctx, pull, q.Original)
 		}
@@ -81,8 +82,8 @@ func (c *Checker) backportsAmong(ctx context.Context, ch change, q Query, pulls 
 
 // relate reports whether a pull request is the original's backport. It reads the commits where the text
 // may be a copied description, or the branch's name a clash: two repositories can each have a #1.
-func (c *Checker) relate(ctx context.Context, ch change, q Query, pull forge.Pull) (Backport, bool, error) {
-	inHead := forge.RefTo(q.Original.Repo, c.NumberInHead(pull))
+func relate(ctx context.Context, github seal.GitHub, numberInHead int, ch change, q Query, pull forge.Pull) (Backport, bool, error) {
+	inHead := forge.RefTo(q.Original.Repo, numberInHead)
 	named := slices.Contains(q.Heads, pull.Head.Name) || inHead.Number != 0 && slices.Contains(ch.refs, inHead)
 	mentioned := forge.Refs(pull.Title+"\n"+pull.Body, pull.Repo)
 	ofSibling := slices.Contains(q.Siblings, inHead)
@@ -102,7 +103,7 @@ func (c *Checker) relate(ctx context.Context, ch change, q Query, pull forge.Pul
 		return Backport{Pull: pull, Direct: true}, says, nil
 	}
 
-	commits, err := c.GitHub.PullCommits(ctx, pull)
+	commits, err := github.PullCommits(ctx, pull)
 	if err != nil {
 		return Backport{}, false, err
 	}

@@ -98,7 +98,7 @@ func (l *Lists) withWritten(into forge.Target, listed []forge.Pull) []forge.Pull
 // trusts reports whether a pull request may hold a fix back: a stranger's must not.
 func (l *Lists) trusts(ctx context.Context, pull, original forge.Pull) (bool, error) {
 	author := pull.Author
-	if author.Bot || author.Login != "" && strings.EqualFold(author.Login, original.Author.Login) {
+	if trustedAnyway(pull, original) {
 		return true, nil
 	}
 	key := access{pull.Repo, author.Login}
@@ -110,6 +110,11 @@ func (l *Lists) trusts(ctx context.Context, pull, original forge.Pull) (bool, er
 		return false, err
 	}
 	return set(l, l.writers, key, writer), nil
+}
+
+// trustedAnyway reports whether a pull request counts whatever access its author has.
+func trustedAnyway(pull, original forge.Pull) bool {
+	return pull.Author.Bot || pull.Author.Login != "" && strings.EqualFold(pull.Author.Login, original.Author.Login)
 }
 
 func get[K comparable, V any](l *Lists, m map[K]V, key K) (V, bool) {

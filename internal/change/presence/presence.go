@@ -154,21 +154,27 @@ func (c *Checker) Check(ctx context.Context, l source.Landing, b Branch) (Answer
 			return Answer{}, err
 		}
 	}
-	for _, backport := range slices.Backward(backports) {
+	a = a.sortBackports(func(p Backport) bool { return c.isUnfilled(ctx, l.Pull, p) }, a.Branch.holds)
+	return a.conclude(c.trace(a, a.Branch.Gain.Commits, nil)), nil
+}
+
+// sortBackports notes which of the backports are open, closed without the change, or merged and still on the branch.
+func (a Answer) sortBackports(isUnfilled func(Backport) bool, onBranch func(forge.Pull) bool) Answer {
+	for _, backport := range slices.Backward(a.Backports) {
 		switch {
 		case backport.Open:
 			a.Open = backport.Pull
 		case !backport.Merged():
-			if backport.Direct || backport.Number == b.Recorded {
+			if backport.Direct || backport.Number == a.Branch.Recorded {
 				a.Closed = backport.Pull
 			}
-		case c.isUnfilled(ctx, l.Pull, backport):
+		case isUnfilled(backport):
 			a.Closed, a.unfilled[backport.MergeCommit] = backport.Pull, true
-		case a.Branch.holds(backport.Pull):
+		case onBranch(backport.Pull):
 			a.merged = append(a.merged, backport.Pull)
 		}
 	}
-	return a.conclude(c.trace(a, a.Branch.Gain.Commits, nil)), nil
+	return a
 }
 
 // holds reports whether the commit of a merged pull request is still on the branch.
@@ -202,19 +208,8 @@ func (c *Checker) isUnfilled(ctx context.Context, original forge.Pull, backport 
 // squash lost the trailers, and so do the commits in samePatch.
 func (c *Checker) trace(a Answer, commits []git.Commit, samePatch map[git.Hash]bool) *trace {
 	b := a.Branch
-	t := newTrace(a.change)
-	t.inherited = b.Gain.HasMerge
-	known, squashesOurs := map[git.Hash]bool{}, map[git.Hash]bool{}
-	maps.Copy(known, samePatch)
-	for _, backport := range a.merged {
-		t.carriedBy(backport)
-		known[backport.MergeCommit] = true
-	}
-	for _, pull := range b.Pulls {
-		if pull.Merged() && !pull.Fork && c.NumberInHead(pull) != 0 {
-			squashesOurs[pull.MergeCommit] = true
-		}
-	}
+	t, known := a.startTrace(samePatch)
+	squashesOurs := mergesOfOurs(b.Pulls, c.NumberInHead)
 	overruled := slices.IndexFunc(commits, func(commit git.Commit) bool { return commit.Hash == b.Overruled })
 	var statements []statement
 	for _, commit := range commits[overruled+1:] {
@@ -223,6 +218,29 @@ func (c *Checker) trace(a Answer, commits []git.Commit, samePatch map[git.Hash]b
 		}
 	}
 	return t.followWhole(statements, known, b.Pulls)
+}
+
+// startTrace also returns the commits that are whole copies, whatever their messages say.
+func (a Answer) startTrace(samePatch map[git.Hash]bool) (t *trace, known map[git.Hash]bool) {
+	t, known = newTrace(a.change), map[git.Hash]bool{}
+	t.inherited = a.Branch.Gain.HasMerge
+	maps.Copy(known, samePatch)
+	for _, backport := range a.merged {
+		t.carriedBy(backport)
+		known[backport.MergeCommit] = true
+	}
+	return t, known
+}
+
+// mergesOfOurs returns the commits by which the action's own backports were merged.
+func mergesOfOurs(pulls []forge.Pull, numberInHead func(forge.Pull) int) map[git.Hash]bool {
+	merges := map[git.Hash]bool{}
+	for _, pull := range pulls {
+		if pull.Merged() && !pull.Fork && numberInHead(pull) != 0 {
+			merges[pull.MergeCommit] = true
+		}
+	}
+	return merges
 }
 
 func (a Answer) conclude(t *trace) Answer {

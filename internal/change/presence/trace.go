@@ -43,7 +43,9 @@ func (t *trace) carriedBy(pull forge.Pull) {
 
 // follow takes the commits that are known to be whole copies, whatever their messages say.
 func (t *trace) follow(commits []statement, known map[git.Hash]bool) *trace {
-	t.ancestry = ancestryOf(commits)
+	if t.ancestry.commits == nil { // an Index has set that of the whole branch
+		t.ancestry = ancestryOf(commits)
+	}
 	for _, s := range commits {
 		switch {
 		case t.followRevert(s):
@@ -213,7 +215,7 @@ func (t *trace) revertedHashes(s statement) []string {
 // mergesPartial reports whether s is a merge that brings a commit which a person has called a partial pick.
 func (t *trace) mergesPartial(s statement) bool {
 	for hash := range t.ancestry.broughtBy(s.Commit) {
-		if brought := t.ancestry.commits[hash]; brought.targets == 0 && brought.partials > t.change.partials {
+		if brought, known := t.ancestry.commits[hash]; known && brought.targets == 0 && brought.partials > t.change.partials {
 			return true
 		}
 	}
