@@ -111,6 +111,8 @@ inputs:
   github_token:
     description: "The token for the API and for git."
     default: "${{ github.token }}"
+  push_repo:
+    description: "A fork that takes the backports' branches, as `owner/name`. The token must be able to write to both."
 
 outputs:
   results:

@@ -21,13 +21,14 @@ type memory struct {
 	labelled map[string][]Pull
 	results  map[string]Record // by the original's ID
 	rules    *sign.Rules
+	forks    *forks
 }
 
-func newMemory(github GitHub) *memory {
+func newMemory(github GitHub, settings Settings) *memory {
 	lister := extend(github)
 	return &memory{
 		github: lister, lists: presence.NewLists(lister), labelled: map[string][]Pull{}, results: map[string]Record{},
-		rules: newRules(github),
+		rules: newRules(github), forks: newForks(github, settings),
 	}
 }
 

@@ -37,7 +37,7 @@ type Pipeline struct {
 // if nothing has carried the change there.
 func (p *Pipeline) Run(ctx context.Context, batch Batch, record Record) []Result {
 	if p.memory == nil {
-		p.memory = newMemory(p.GitHub)
+		p.memory = newMemory(p.GitHub, p.Settings)
 	}
 	batch = p.withFreshLabels(ctx, batch, record)
 	tasks := tasksOf(p.Settings, batch, record)
@@ -85,7 +85,7 @@ func (p *Pipeline) newReader(ctx context.Context, original Pull, record Record, 
 		presence: &presence.Checker{
 			GitHub: p.GitHub, Git: p.Git, Lists: p.memory.lists, Source: finder, NumberInHead: numberInHead,
 		},
-		branches:   branch.Inspector{GitHub: p.GitHub, Git: p.Git},
+		branches: branch.Inspector{GitHub: p.GitHub, Git: p.Git}, forks: p.memory.forks,
 		branchName: p.Settings.BranchName, original: original, record: record, tips: tipsOf(tasks),
 	}
 	r.shareLookups(ctx)

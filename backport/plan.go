@@ -105,7 +105,10 @@ func (p plan) linkedTo(backport Pull) plan {
 // head returns the branch that the backport is to come from.
 func (p plan) head() branch.Branch {
 	t := p.task
-	return branch.Branch{Original: t.original, Repo: t.repo, Name: p.result.Branch, Target: t.Target.Branch}
+	if p.current != nil { // it may be from before `push_repo` was set
+		return branch.Of(t.original, p.current.Pull)
+	}
+	return branch.Branch{Original: t.original, Repo: t.repo, Fork: p.target.Fork, Name: p.result.Branch, Target: t.Target.Branch}
 }
 
 // branchFailed ends a plan whose branch cannot be used. The sweep takes a person's commits on it as work in progress.

@@ -49,6 +49,7 @@ type reader struct {
 	picker   pick.Picker
 	presence *presence.Checker
 	branches branch.Inspector
+	forks    *forks
 
 	branchName Template
 	original   Pull
@@ -158,9 +159,13 @@ func (r *reader) query(ctx context.Context, to Target, tip Hash) (presence.Query
 			siblings = append(siblings, forge.RefTo(owner.Repo, owner.Number))
 		}
 	}
+	fork, err := r.forks.of(ctx, to.In(r.original.Repo))
+	if err != nil {
+		return presence.Query{}, err
+	}
 	head, err := branch.Name(r.branchName, r.backportTo(to, "", seal.None).Values())
 	return presence.Query{
-		Original: r.original, Repo: to.In(r.original.Repo), Target: Branch{Name: to.Branch, Tip: tip},
+		Original: r.original, Repo: to.In(r.original.Repo), Fork: fork, Target: Branch{Name: to.Branch, Tip: tip},
 		Heads: slices.Compact([]string{head, cmp.Or(ownHead(recorded, r.original), head)}), Recorded: recorded.Number, Siblings: siblings,
 	}, err
 }

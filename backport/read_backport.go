@@ -17,7 +17,7 @@ func (r *reader) inspect(ctx context.Context, p plan, backport Pull) (openBackpo
 	if !slices.Contains(p.target.Heads, backport.Head.Name) && !named {
 		return b, nil
 	}
-	state, err := seal.Inspector{GitHub: r.github, Git: r.git}.Inspect(ctx, r.original, backport)
+	state, err := seal.Inspector{GitHub: r.github, Git: r.git, Fork: p.target.Fork}.Inspect(ctx, r.original, backport)
 	b.State = state
 	return b, err
 }
@@ -108,11 +108,10 @@ func (r *reader) revertOf(ctx context.Context, commit Commit) (baseRevert, error
 // isSpare reports whether the branch of a merged backport is ours, and can be deleted.
 func (r *reader) isSpare(ctx context.Context, p plan, merged Pull) (bool, error) {
 	recorded := p.task.recorded
-	if merged.Fork {
+	if !merged.InReach(p.target.Fork) {
 		return false, nil
 	}
-	b := branch.Branch{Original: r.original, Repo: merged.Repo, Name: merged.Head.Name, Target: merged.Base.Name}
-	if spare, err := r.branches.Spare(ctx, b, merged.Head.Tip); !spare {
+	if spare, err := r.branches.Spare(ctx, branch.Of(r.original, merged), merged.Head.Tip); !spare {
 		return false, err
 	}
 	if !recorded.Seen.Own || recorded.Number != merged.Number {

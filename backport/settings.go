@@ -13,6 +13,7 @@ import (
 type Settings struct {
 	Repo        Repo // where the originals are
 	TargetRepos []Repo
+	PushRepo    Repo     // a fork that takes the branches; zero: none
 	Maintained  []string // the branches or globs that still get fixes; empty: all
 
 	DefaultTarget    string
@@ -75,7 +76,7 @@ func (s Settings) RequestLabel(to Target) string { return s.naming().RequestLabe
 
 func (s Settings) naming() target.Naming {
 	return target.Naming{
-		Repo: s.Repo, TargetRepos: s.TargetRepos, LabelPattern: s.LabelPattern,
+		Repo: s.Repo, TargetRepos: s.TargetRepos, PushRepo: s.PushRepo, LabelPattern: s.LabelPattern,
 		MilestoneBranch: s.MilestoneBranch, MilestoneCascade: s.MilestoneCascade, BranchName: s.BranchName,
 		DoneLabel: s.DoneLabel,
 	}

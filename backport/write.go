@@ -157,6 +157,9 @@ func (w writer) open(ctx context.Context, p plan) plan {
 	w.progress(p.task.step("opening the pull request"))
 	built := p.create.built
 	backport := w.backportOf(p, built.Kind)
+	if backport.Fork = p.target.Fork; backport.Fork != (Repo{}) && !built.Kind.Reviewable() { // a person must push to it
+		backport.OwnFork = w.read.forks.ownedByToken(ctx, backport.Fork)
+	}
 	opened, warnings, err := w.publisher.Open(ctx, backport, pull.Notes(backport, p.create.work))
 	p = p.warned(warnings...)
 	if CauseOf(err) == fault.PullExists {

@@ -39,7 +39,7 @@ func (w writer) lookAgain(ctx context.Context, p plan) plan {
 	if disabled != nil {
 		p = yieldTo(p, *disabled)
 	}
-	inUse := func(b presence.Backport) bool { return b.Open && !b.Fork && b.Head.Name == head.Name }
+	inUse := func(b presence.Backport) bool { return b.Open && head.IsHeadOf(b.Pull) }
 	if p.create != nil || slices.ContainsFunc(newer, inUse) {
 		return p
 	}

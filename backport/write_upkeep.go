@@ -8,6 +8,7 @@ import (
 	"github.com/org/backport-action/internal/fault"
 	"github.com/org/backport-action/internal/forge"
 	"github.com/org/backport-action/internal/markdown"
+	"github.com/org/backport-action/internal/publish/branch"
 	"github.com/org/backport-action/internal/publish/pull"
 )
 
@@ -87,7 +88,8 @@ func (w writer) arrive(ctx context.Context, p plan) plan {
 			w.labels.AddLabels(ctx, original, []string{a.doneLabel}))
 	}
 	if a.spare != nil {
-		try("cannot delete the branch "+markdown.Code(a.spare.Head.Name), w.pusher.Delete(ctx, p.head(), a.spare.Head.Tip))
+		spare := branch.Of(p.task.original, *a.spare)
+		try("cannot delete the branch "+markdown.Code(spare.Name), w.pusher.Delete(ctx, spare, a.spare.Head.Tip))
 	}
 	return p
 }

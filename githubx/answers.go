@@ -18,6 +18,9 @@ type repoAnswer struct {
 	Parent        struct {
 		FullName string `json:"full_name"`
 	} `json:"parent"`
+	Source struct {
+		FullName string `json:"full_name"`
+	} `json:"source"`
 }
 
 // pullAnswer replaces the fields of go-github's type that hold a repository, and adds the stack.

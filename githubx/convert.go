@@ -27,6 +27,9 @@ func pullIn(repo git.Repo) func(pullAnswer) forge.Pull {
 			Commits: p.GetCommits(), Labels: labelNames(p.Labels), Milestone: p.GetMilestone().GetTitle(),
 			Assignees: logins(p.Assignees), AutoMerge: p.AutoMerge != nil, Locked: p.GetLocked(),
 		}
+		if pull.Fork {
+			pull.HeadRepo, _ = git.ParseRepo(p.Head.Repo.FullName)
+		}
 		if p.Stack.Number != 0 {
 			pull.Stack = forge.Stack{Number: p.Stack.Number, Position: p.Stack.Position, Parent: p.Base.Ref}
 		}

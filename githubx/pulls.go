@@ -102,7 +102,7 @@ func (c *Client) CreatePull(ctx context.Context, repo git.Repo, pull forge.NewPu
 	find := func() (forge.Pull, bool, error) {
 		pulls, err := c.pullsFromHead(ctx, repo, pull)
 		found, ok := forge.Newest(pulls, func(p forge.Pull) bool {
-			return p.Open && p.Fork == fromFork(pull) && p.Head.Name == pull.Head && p.Base.Name == pull.Base
+			return p.Open && p.ComesFrom(pull.Fork) && p.Head.Name == pull.Head && p.Base.Name == pull.Base
 		})
 		return found, ok, err
 	}

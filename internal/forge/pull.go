@@ -27,8 +27,9 @@ type Pull struct {
 	MergeCommit git.Hash  // means nothing unless merged
 	Base, Head  Branch    // in a stack, the base has the name of the stack's base
 	Stack       Stack
-	Fork        bool // the head is in another repository, or in a deleted one
-	Commits     int  // 0 in lists, which leave it out
+	Fork        bool     // the head is in another repository, or in a deleted one
+	HeadRepo    git.Repo // that other repository, unless it was deleted
+	Commits     int      // 0 in lists, which leave it out
 	Labels      []string
 	Milestone   string
 	Assignees   []string
@@ -39,6 +40,14 @@ type Pull struct {
 
 // Merged reports whether the pull request reached its base.
 func (p Pull) Merged() bool { return !p.MergedAt.IsZero() }
+
+// ComesFrom reports whether the head is in fork, or in the repository itself if that is zero.
+func (p Pull) ComesFrom(fork git.Repo) bool {
+	return p.Fork == (fork != git.Repo{}) && p.HeadRepo.Is(fork)
+}
+
+// InReach reports whether the head is where the action makes branches: in the repository itself, or in pushRepo.
+func (p Pull) InReach(pushRepo git.Repo) bool { return !p.Fork || p.ComesFrom(pushRepo) }
 
 // HasLabel compares as GitHub does, without regard to letter case.
 func (p Pull) HasLabel(name string) bool { return HasName(p.Labels, name) }
@@ -81,6 +90,13 @@ type Movement struct {
 	Known   bool
 	Commits []git.Commit // oldest first
 	Paths   []string     // of the files that differ
+}
+
+// A Lineage is a repository's place in its network of forks.
+type Lineage struct {
+	Repo   git.Repo // as GitHub spells it
+	Parent git.Repo // zero unless it is a fork
+	Root   git.Repo // of the network; perhaps itself
 }
 
 // A Verification is what GitHub makes of a commit's signature.

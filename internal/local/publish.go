@@ -1,6 +1,7 @@
 package local
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"strings"
@@ -110,12 +111,12 @@ func (r *Resolver) deliver(ctx context.Context, job *Job, f facts, work resolve.
 	if err != nil {
 		return forge.Pull{}, err
 	}
-	if draft, ok := f.draft(); ok && repo.Is(draft.Repo) {
+	if draft, ok := f.draft(); ok && repo.Is(cmp.Or(draft.HeadRepo, draft.Repo)) {
 		return r.update(ctx, job, f, draft, notes)
 	}
 	if !repo.Is(f.backport.Repo) {
 		login, _ := r.GitHub.Login(ctx) // an app's token cannot ask, and owns no fork
-		f.backport.Fork, f.backport.OwnFork = repo, strings.EqualFold(login, repo.Owner)
+		f.backport.Fork, f.backport.OwnFork, f.backport.Outsider = repo, strings.EqualFold(login, repo.Owner), true
 	}
 	r.Log.Info(fmt.Sprintf("%s: opening the pull request", job))
 	opened, warnings, err := r.publisher().Open(ctx, f.backport, notes)

@@ -1,6 +1,7 @@
 package local
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -21,7 +22,7 @@ func (f facts) head(repo git.Repo, job *Job) branch.Branch {
 // Before the picks, tip is "".
 func (r *Resolver) destination(ctx context.Context, job *Job, f facts, tip git.Hash) (git.Repo, git.Hash, error) {
 	if draft, ok := f.draft(); ok {
-		return draft.Repo, draft.Head.Tip, nil
+		return cmp.Or(draft.HeadRepo, draft.Repo), draft.Head.Tip, nil
 	}
 	expected, err := r.replaceable(ctx, job, f.head(f.pushRepo, job), tip)
 	return f.pushRepo, expected, err

@@ -103,7 +103,8 @@ func (r *Resolver) read(ctx context.Context, job *Job, tip git.Hash) (facts, err
 	if f.has, err = f.presence.Check(ctx, f.landing, onTarget); err != nil || f.has.Open.Number == 0 {
 		return f, err
 	}
-	f.open, err = seal.Inspector{GitHub: r.GitHub, Git: r.Git}.Inspect(ctx, original, f.has.Open)
+	// The workflow's `push_repo` is not known here, so the action's draft may be in any fork.
+	f.open, err = seal.Inspector{GitHub: r.GitHub, Git: r.Git, Fork: f.has.Open.HeadRepo}.Inspect(ctx, original, f.has.Open)
 	return f, err
 }
 

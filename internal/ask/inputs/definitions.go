@@ -147,5 +147,8 @@ var Groups = []Group{
 		define(TokenName, Text, "",
 			"The token for the API and for git.",
 			func(p *parsed, v string) { p.Token = v }).see("tokens.md"),
+		define("push_repo", Text, "",
+			"A fork that takes the backports' branches, as `owner/name`. The token must be able to write to both.",
+			func(p *parsed, v oneRepo) { p.Settings.PushRepo = git.Repo(v) }).see("tokens.md#branches-in-a-fork"),
 	}},
 }

@@ -70,6 +70,20 @@ func (l *repoList) EnvDecode(text string) error {
 	return nil
 }
 
+type oneRepo git.Repo
+
+func (r *oneRepo) EnvDecode(text string) error {
+	if isNone(text) {
+		return nil
+	}
+	var repos repoList
+	if err := repos.EnvDecode(text); err != nil || len(repos) != 1 {
+		return errors.New("it takes one repository, as owner/name")
+	}
+	*r = oneRepo(repos[0])
+	return nil
+}
+
 type labelList []string
 
 func (l *labelList) EnvDecode(text string) error {

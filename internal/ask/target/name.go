@@ -24,6 +24,7 @@ import (
 type Naming struct {
 	Repo             git.Repo // where the originals are
 	TargetRepos      []git.Repo
+	PushRepo         git.Repo          // the fork that takes the backports' branches, if one does
 	LabelPattern     *regexp.Regexp    // nil: only backport=<target> labels are requests
 	MilestoneBranch  template.Template // empty: milestones name no targets
 	MilestoneCascade bool
@@ -128,7 +129,7 @@ func NumberInHead(branchName template.Template, pull forge.Pull) int {
 	return number
 }
 
-// NamedAsBackport reports whether a pull request's branch is here, and has the name of a backport to its base.
+// NamedAsBackport reports whether a pull request's branch is where ours are, and has the name of a backport to its base.
 func (n Naming) NamedAsBackport(pull forge.Pull) bool {
-	return !pull.Fork && NumberInHead(n.BranchName, pull) != 0
+	return pull.InReach(n.PushRepo) && NumberInHead(n.BranchName, pull) != 0
 }

@@ -42,7 +42,7 @@ func (c *Checker) pullsInto(ctx context.Context, q Query) ([]forge.Pull, error) 
 	// The freshest come first. A pull request that is in the last two was closed between their reads.
 	reads := []func() ([]forge.Pull, error){}
 	for _, head := range q.Heads {
-		reads = append(reads, func() ([]forge.Pull, error) { return c.GitHub.PullsFrom(ctx, q.Repo, head) })
+		reads = append(reads, func() ([]forge.Pull, error) { return PullsFrom(ctx, c.GitHub, q.Repo, q.Fork, head) })
 	}
 	reads = append(reads,
 		func() ([]forge.Pull, error) {

@@ -30,6 +30,7 @@ type IndexSpec struct {
 	GitHub       seal.GitHub
 	Lists        *Lists // tells who can write
 	NumberInHead func(forge.Pull) int
+	PushRepo     git.Repo // the fork that takes the branches of our backports, if one does
 }
 
 // An Index answers as [Checker.Check] does, for many originals and from one reading of a branch. It needs
@@ -45,7 +46,7 @@ type Index struct {
 func NewIndex(spec IndexSpec) *Index {
 	spec.Pulls = newestFirst(spec.Pulls)
 	x := &Index{spec: spec, pullsBy: map[key][]int{}}
-	ours, commits := mergesOfOurs(spec.Pulls, spec.NumberInHead), spec.Branch.After(spec.Branch.Fork)
+	ours, commits := mergesOfOurs(spec.Pulls, spec.PushRepo, spec.NumberInHead), spec.Branch.After(spec.Branch.Fork)
 	statements := make([]statement, len(commits))
 	for i, commit := range commits {
 		statements[i] = read(commit, spec.Branch.Repo, ours[commit.Hash])

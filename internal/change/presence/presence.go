@@ -51,6 +51,7 @@ type Checker struct {
 type Query struct {
 	Original forge.Pull
 	Repo     git.Repo // the target's
+	Fork     git.Repo // that takes the branch of our backport; zero if Repo does
 	Target   forge.Branch
 	Heads    []string // the names that the branch of our backport may have
 	Recorded int      // the backport that an earlier run recorded, or 0
@@ -200,7 +201,7 @@ func (c *Checker) isUnfilled(ctx context.Context, original forge.Pull, backport 
 	if !backport.Placeholder {
 		return false
 	}
-	state, _ := seal.Inspector{GitHub: c.GitHub, Git: c.Git}.Inspect(ctx, original, backport.Pull)
+	state, _ := seal.Inspector{GitHub: c.GitHub, Git: c.Git, Fork: backport.HeadRepo}.Inspect(ctx, original, backport.Pull)
 	return state.Kind == seal.Empty && state.Untouched
 }
 
@@ -209,7 +210,7 @@ func (c *Checker) isUnfilled(ctx context.Context, original forge.Pull, backport 
 func (c *Checker) trace(a Answer, commits []git.Commit, samePatch map[git.Hash]bool) *trace {
 	b := a.Branch
 	t, known := a.startTrace(samePatch)
-	squashesOurs := mergesOfOurs(b.Pulls, c.NumberInHead)
+	squashesOurs := mergesOfOurs(b.Pulls, b.Fork, c.NumberInHead)
 	overruled := slices.IndexFunc(commits, func(commit git.Commit) bool { return commit.Hash == b.Overruled })
 	var statements []statement
 	for _, commit := range commits[overruled+1:] {
@@ -233,10 +234,10 @@ func (a Answer) startTrace(samePatch map[git.Hash]bool) (t *trace, known map[git
 }
 
 // mergesOfOurs returns the commits by which the action's own backports were merged.
-func mergesOfOurs(pulls []forge.Pull, numberInHead func(forge.Pull) int) map[git.Hash]bool {
+func mergesOfOurs(pulls []forge.Pull, fork git.Repo, numberInHead func(forge.Pull) int) map[git.Hash]bool {
 	merges := map[git.Hash]bool{}
 	for _, pull := range pulls {
-		if pull.Merged() && !pull.Fork && numberInHead(pull) != 0 {
+		if pull.Merged() && pull.InReach(fork) && numberInHead(pull) != 0 {
 			merges[pull.MergeCommit] = true
 		}
 	}

@@ -23,6 +23,7 @@ type Merger interface {
 type Inspector struct {
 	GitHub GitHub
 	Git    Merger
+	Fork   git.Repo // that takes the action's branches, if one does
 }
 
 // A State is what has become of a backport's branch. The zero State says that none of it is the action's.
@@ -38,7 +39,7 @@ type State struct {
 
 // Inspect fetches a backport's commits, and those of the target that they sit on.
 func (i Inspector) Inspect(ctx context.Context, original, backport forge.Pull) (State, error) {
-	if backport.Fork {
+	if !backport.InReach(i.Fork) {
 		return State{}, nil
 	}
 	if err := i.Git.Fetch(ctx, backport.Repo, 2, backport.Head.Tip); err != nil {

@@ -20,13 +20,11 @@ import (
 // A Branch is the head of one backport.
 type Branch struct {
 	Original forge.Pull
-	Repo     git.Repo // that it is pushed to
+	Repo     git.Repo // the target's
+	Fork     git.Repo // that it is pushed to; zero if that is Repo
 	Name     string
 	Target   string // the branch that it is to be merged into
 }
-
-// Home returns the repository that the branch is in.
-func (b Branch) Home() git.Repo { return b.Repo }
 
 var notInSlug = regexp.MustCompile(`[^\pL\pN_]+`)
 

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/org/backport-action/internal/change/presence"
 	"github.com/org/backport-action/internal/change/seal"
 	"github.com/org/backport-action/internal/fault"
 	"github.com/org/backport-action/internal/forge"
@@ -36,7 +37,7 @@ func (e TakenError) Unwrap() error { return e.error }
 // OwnTip returns the tip of the branch, or the zero Commit if there is none. If the action did not
 // make the branch, the error is a [TakenError].
 func (i Inspector) OwnTip(ctx context.Context, b Branch) (git.Commit, error) {
-	branches, err := i.GitHub.Branches(ctx, b.Repo, b.Name)
+	branches, err := i.GitHub.Branches(ctx, b.Home(), b.Name)
 	if err != nil {
 		return git.Commit{}, b.cannotLook(err)
 	}
@@ -44,7 +45,7 @@ func (i Inspector) OwnTip(ctx context.Context, b Branch) (git.Commit, error) {
 	if at < 0 {
 		return git.Commit{}, nil
 	}
-	if err := i.Git.Fetch(ctx, b.Repo, ownDepth, branches[at].Tip); err != nil {
+	if err := i.Git.Fetch(ctx, b.Home(), ownDepth, branches[at].Tip); err != nil {
 		return git.Commit{}, b.cannotLook(err)
 	}
 	if tip, _ := i.Git.Commit(branches[at].Tip); b.kindOf(tip) != seal.None {
@@ -59,12 +60,12 @@ func (i Inspector) OwnTip(ctx context.Context, b Branch) (git.Commit, error) {
 // checkUnshared fails if the branch is the head of a backport whose base a person has changed. That
 // one would get this target's commits.
 func (i Inspector) checkUnshared(ctx context.Context, b Branch) error {
-	pulls, err := i.GitHub.PullsFrom(ctx, b.Repo, b.Name)
+	pulls, err := presence.PullsFrom(ctx, i.GitHub, b.Repo, b.Fork, b.Name)
 	if err != nil {
 		return b.cannotLook(err)
 	}
 	other, shared := forge.Newest(pulls, func(p forge.Pull) bool {
-		return p.Open && !p.Fork && p.Head.Name == b.Name && p.Base.Name != b.Target
+		return p.Open && b.IsHeadOf(p) && p.Base.Name != b.Target
 	})
 	if !shared {
 		return nil

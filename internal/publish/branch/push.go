@@ -53,7 +53,8 @@ func NeedsSignatures(err error) bool {
 func (p Pusher) PushAll(ctx context.Context, pushes []Push) []Pushed {
 	byRepo := map[git.Repo][]int{}
 	for i, push := range pushes {
-		byRepo[push.Branch.Repo] = append(byRepo[push.Branch.Repo], i)
+		home := push.Branch.Home()
+		byRepo[home] = append(byRepo[home], i)
 	}
 	outcomes := make([]Pushed, len(pushes))
 	for repo, indexes := range byRepo {
@@ -62,7 +63,9 @@ func (p Pusher) PushAll(ctx context.Context, pushes []Push) []Pushed {
 			updates = append(updates, git.Update{Branch: pushes[i].Branch.Name, To: pushes[i].Built.Tip()})
 		}
 		for at, err := range p.Remote.Push(ctx, repo, updates) {
-			outcomes[indexes[at]] = p.takeOver(ctx, pushes[indexes[at]], err)
+			push := pushes[indexes[at]]
+			again := func() error { return p.move(ctx, push.Branch, "", push.Built.Tip()) }
+			outcomes[indexes[at]] = p.takeOver(ctx, push, CatchUp(ctx, p.Inspector.Git, push.Branch, push.Built, err, again))
 		}
 	}
 	return outcomes
@@ -80,7 +83,7 @@ func (p Pusher) takeOver(ctx context.Context, push Push, pushErr error) Pushed {
 		if err != nil {
 			return Pushed{Err: err}
 		}
-		theirs, err := seal.Commits(ctx, p.Inspector.Git, b.Repo, b.Original, b.Name, found)
+		theirs, err := seal.Commits(ctx, p.Inspector.Git, b.Home(), b.Original, b.Name, found)
 		if err != nil {
 			return Pushed{Err: b.cannotLook(err)}
 		}
@@ -91,11 +94,11 @@ func (p Pusher) takeOver(ctx context.Context, push Push, pushErr error) Pushed {
 		if err := p.Inspector.checkUnshared(ctx, b); err != nil {
 			return Pushed{Err: err}
 		}
-		pushErr = p.move(ctx, b, found.Hash, built.Tip())
+		pushErr = p.put(ctx, b, found.Hash, built)
 		if NeedsSignatures(pushErr) && found.Hash != "" && built.Commits[0].Signed != "" {
 			// The rule judges a move by all that the target has gained, and a new branch only by its own commits.
 			if pushErr = p.move(ctx, b, found.Hash, ""); pushErr == nil {
-				pushErr = p.move(ctx, b, "", built.Tip())
+				pushErr = p.put(ctx, b, "", built)
 			}
 		}
 		if pushErr == nil && found.Hash != "" && !sameKind {
@@ -117,8 +120,14 @@ func (p Pusher) restoreIfOpened(ctx context.Context, push Push, replaced git.Has
 	return p.move(ctx, push.Branch, push.Built.Tip(), replaced)
 }
 
+// put moves a branch to new commits.
+func (p Pusher) put(ctx context.Context, b Branch, from git.Hash, built Built) error {
+	push := func() error { return p.move(ctx, b, from, built.Tip()) }
+	return CatchUp(ctx, p.Inspector.Git, b, built, push(), push)
+}
+
 func (p Pusher) move(ctx context.Context, b Branch, from, to git.Hash) error {
-	return p.Remote.Push(ctx, b.Repo, []git.Update{{Branch: b.Name, From: from, To: to}})[0]
+	return p.Remote.Push(ctx, b.Home(), []git.Update{{Branch: b.Name, From: from, To: to}})[0]
 }
 
 // sameWork reports whether the commits that were found will do in the place of ours. The same files are

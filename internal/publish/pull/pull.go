@@ -57,6 +57,8 @@ type Backport struct {
 	Fork git.Repo
 	// OwnFork means that the token is that of the person who owns the fork.
 	OwnFork bool
+	// Outsider means that the token can probably set no extras in Repo.
+	Outsider bool
 }
 
 // Values returns what the fields of a template stand for.
@@ -90,7 +92,7 @@ func (p Publisher) Open(ctx context.Context, b Backport, notes string) (opened f
 		Head: b.Head, Base: b.Target, Title: text.title, Body: markdown.Shorten(notes+text.body, maxBody),
 		Draft: p.Options.Draft || !b.Kind.Reviewable(), Fork: b.Fork, MaintainersMayPush: b.OwnFork,
 	}
-	if b.Fork != (git.Repo{}) { // its author can probably set no extras here
+	if b.Outsider {
 		wanted.Body = withHandOver(wanted.Body)
 	}
 	opened, err = p.GitHub.CreatePull(ctx, b.Repo, wanted)

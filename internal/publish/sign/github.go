@@ -54,7 +54,8 @@ func (g ByGitHub) Sign(ctx context.Context, b branch.Branch, built branch.Built)
 	}
 	ref := scratchRefs + b.Name
 	var signed branch.Built
-	err := g.Git.SetRef(ctx, b.Home(), ref, built.Tip())
+	upload := func() error { return g.Git.SetRef(ctx, b.Home(), ref, built.Tip()) }
+	err := branch.CatchUp(ctx, g.Git, b, built, upload(), upload)
 	uploaded := err == nil
 	if uploaded {
 		signed, err = g.commit(ctx, b, built)

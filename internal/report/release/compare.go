@@ -17,7 +17,7 @@ func (r *reading) compare(ctx context.Context) error {
 	lists := presence.NewLists(r.calls)
 	for i, offshoot := range r.family.Branches {
 		r.indexes = append(r.indexes, presence.NewIndex(presence.IndexSpec{
-			Base: r.family.Base, Branch: offshoot, Pulls: r.into[i], GitHub: r.calls, Lists: lists,
+			Base: r.family.Base, Branch: offshoot, Pulls: r.into[i], GitHub: r.calls, Lists: lists, PushRepo: r.Settings.PushRepo,
 			NumberInHead: func(p forge.Pull) int { return target.NumberInHead(r.Settings.BranchName, p) },
 		}))
 	}

@@ -17,7 +17,7 @@ func listPulls(c *call) response {
 	issues := filter(c.repo.issues, func(i *Issue) bool {
 		p := i.pull
 		return p != nil && c.wantsState(p.state()) && (base == "" || p.base == base) &&
-			(!byHead || p.head == head && strings.EqualFold(p.headOwner(), owner)) && c.repo.listed(p.id)
+			(!byHead || p.head == head && p.answersTo(owner)) && c.repo.listed(p.id)
 	})
 	// Unlike issues, pull requests sorted by update come oldest first by default.
 	defaultDirection := "desc"
@@ -64,7 +64,7 @@ func createPull(c *call) response {
 	p.byAPI, p.draft, p.commits = true, in.GetDraft(), commits
 	p.headSHA, p.baseSHA = from.branches[head], r.branches[base]
 	if from != r {
-		p.fork, p.forkOwner = from, from.owner()
+		p.fork, p.forkOwner, p.shared = from, from.owner(), in.MaintainerCanModify == nil || *in.MaintainerCanModify
 	}
 	p.writeRef(p.headSHA)
 	r.unlisted[p.id], p.unresolved = r.settings.PullsLag, r.settings.NewPullLag

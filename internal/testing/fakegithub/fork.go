@@ -13,8 +13,11 @@ import (
 )
 
 // Fork adds owner's fork, with the branches as they are now. As on GitHub, the two share their objects.
-func (r *Repo) Fork(owner string) *Repo {
-	fork := r.server.NewRepo(owner+"/"+path.Base(r.Name), r.DefaultBranch)
+func (r *Repo) Fork(owner string) *Repo { return r.ForkAs(owner, path.Base(r.Name)) }
+
+// ForkAs is Fork under another name, which the repository's own owner needs.
+func (r *Repo) ForkAs(owner, name string) *Repo {
+	fork := r.server.NewRepo(owner+"/"+name, r.DefaultBranch)
 	defer r.server.lock()()
 	fork.parent, fork.roles = r, map[string]Role{strings.ToLower(owner): RoleAdmin}
 	objects := filepath.Join(fork.Dir, "objects")
@@ -35,7 +38,7 @@ func (r *Repo) headRepo(in github.NewPullRequest) (*Repo, string) {
 	if !qualified {
 		return r, owner
 	}
-	if strings.EqualFold(owner, r.owner()) {
+	if strings.EqualFold(owner, r.owner()) && (in.HeadRepo == nil || strings.EqualFold(in.GetHeadRepo(), r.Name)) {
 		return r, branch
 	}
 	for _, fork := range r.server.repos {
@@ -57,4 +60,9 @@ var openToOutsiders = regexp.MustCompile(`^(POST /pulls|PATCH /pulls/\d+|POST /i
 // refusesOutsiders holds for most writes, and for asking what access somebody has.
 func refusesOutsiders(method, path string) bool {
 	return method != http.MethodGet && !openToOutsiders.MatchString(method+" "+path) || strings.HasPrefix(path, "/collaborators/")
+}
+
+// answersTo reports whether the owner in a filter by head finds the pull request. The repository's own owner means no fork.
+func (p *Pull) answersTo(owner string) bool {
+	return strings.EqualFold(p.headOwner(), owner) && (p.fork == nil || !strings.EqualFold(owner, p.Repo.owner()))
 }

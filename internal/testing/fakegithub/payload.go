@@ -122,6 +122,9 @@ func (p *Pull) headRepoPayload() *github.Repository {
 	if p.forkDeleted {
 		return nil
 	}
+	if p.fork != nil {
+		return p.fork.payload()
+	}
 	repo := p.Repo.payload()
 	if p.forkOwner != "" {
 		name := p.forkOwner + "/" + repo.GetName()

@@ -20,6 +20,7 @@ type Pull struct {
 	forkOwner   string // "" for a branch of the repository itself
 	fork        *Repo  // nil unless the pull request was opened from one that Fork made
 	forkDeleted bool
+	shared      bool // maintainers may push to the fork's branch
 	draft       bool
 	byAPI       bool
 	commits     []string // as of the head's last move, oldest first

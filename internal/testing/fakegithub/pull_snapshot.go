@@ -28,6 +28,8 @@ type PullSnapshot struct {
 	MergeSHA    string
 	Landed      []string // what the merge added to the base's first-parent line
 	MergedAt    time.Time
+
+	MaintainersMayPush bool
 }
 
 // Snapshot returns the pull request's present state.
@@ -36,7 +38,8 @@ func (p *Pull) Snapshot() PullSnapshot {
 	return PullSnapshot{
 		Number: p.Number, URL: p.htmlURL(), Title: p.title, Body: p.body, Author: p.author,
 		Open: p.isOpen(), Draft: p.draft, Merged: p.isMerged(),
-		Head: p.head, Base: p.base, HeadOwner: p.headOwner(), HeadSHA: p.headSHA, BaseSHA: p.baseSHA,
+		Head: p.head, Base: p.base, HeadOwner: p.headOwner(), MaintainersMayPush: p.shared,
+		HeadSHA: p.headSHA, BaseSHA: p.baseSHA,
 		Commits:   slices.Clone(p.commits),
 		Labels:    p.labels.list(),
 		Assignees: p.assignees.list(),
