@@ -71,7 +71,7 @@ linters:
           files:
             - "${base-path}/{githubx,gitexec}/**"
             - "${base-path}/backport/**"
-            - "${base-path}/internal/{git,forge,fault,template,markdown,retry,environ,settle,sshkey}/**"
+            - "${base-path}/internal/{git,forge,fault,template,markdown,retry,environ,settle,sshkey,typed}/**"
             - "${base-path}/internal/{ask,change,publish,report}/**"
             - "!$test"
           deny:
@@ -94,7 +94,7 @@ linters:
           files:
             - "${base-path}/{githubx,gitexec}/**"
             - "${base-path}/backport/**"
-            - "${base-path}/internal/{git,forge,fault,template,markdown,retry,environ,settle,sshkey}/**"
+            - "${base-path}/internal/{git,forge,fault,template,markdown,retry,environ,settle,sshkey,typed}/**"
             - "${base-path}/internal/{ask,change,publish}/**"
             - "!$test"
           deny:
@@ -102,7 +102,7 @@ linters:
         below-the-pipeline:
           files:
             - "${base-path}/{githubx,gitexec}/**"
-            - "${base-path}/internal/{git,forge,fault,template,markdown,retry,environ,settle,sshkey}/**"
+            - "${base-path}/internal/{git,forge,fault,template,markdown,retry,environ,settle,sshkey,typed}/**"
             - "${base-path}/internal/{change,publish}/**"
             - "${base-path}/internal/ask/{target,slash}/**"
             - "!$test"
@@ -111,7 +111,7 @@ linters:
         below-publish:
           files:
             - "${base-path}/{githubx,gitexec}/**"
-            - "${base-path}/internal/{git,forge,fault,template,markdown,retry,environ,settle,sshkey}/**"
+            - "${base-path}/internal/{git,forge,fault,template,markdown,retry,environ,settle,sshkey,typed}/**"
             - "${base-path}/internal/{change,ask,report}/**"
             - "!$test"
           deny:
@@ -119,7 +119,7 @@ linters:
         below-ask:
           files:
             - "${base-path}/{githubx,gitexec}/**"
-            - "${base-path}/internal/{git,forge,fault,template,markdown,retry,environ,settle,sshkey}/**"
+            - "${base-path}/internal/{git,forge,fault,template,markdown,retry,environ,settle,sshkey,typed}/**"
             - "${base-path}/internal/{change,publish}/**"
             - "!$test"
           deny:
@@ -127,7 +127,7 @@ linters:
         below-change:
           files:
             - "${base-path}/{githubx,gitexec}/**"
-            - "${base-path}/internal/{git,forge,fault,template,markdown,retry,environ,settle,sshkey}/**"
+            - "${base-path}/internal/{git,forge,fault,template,markdown,retry,environ,settle,sshkey,typed}/**"
             - "${base-path}/internal/ask/{target,slash}/**"
             - "!$test"
           deny:

@@ -22,13 +22,20 @@ inputs:
     description: "Report what would happen, and write nothing to GitHub."
     default: "false"
   force:
-    description: "With `pr` or `commit`: pick even if the target's messages say that it has the change."
+    description: "With `pr` or `commit`: pick even if the target's messages say that it has the change, or it is not `maintained`."
     default: "false"
   # Finding targets
   default_target:
-    description: "The target when a person asks and nothing names one. Of a glob, the highest version."
+    description: "The target when a person asks and nothing names one. Of a glob, the highest plain version."
   maintained:
-    description: "The branches that still get fixes, as names or globs."
+    description: "The branches that still get fixes, as names or globs. Another is skipped."
+  branch_aliases:
+    description: "Lines of `name: branches`, such as `{major}.{minor}: release/{major}.{minor}.x`."
+  title_pattern:
+    description: "A regular expression. A merged pull request with such a title goes to every `maintained` branch."
+  command:
+    description: "The names of the command, such as `/backport, @bot backport`. Help and advice use the first."
+    default: "/backport"
   label_pattern:
     description: "Labels that ask for a backport, in any letter case. The one capture group is the target."
     default: "^backport ([^ ]+)$"
@@ -40,7 +47,7 @@ inputs:
   target_repos:
     description: "Other repositories that may be targets, as `owner/name`. Whoever can write here can ask for them."
   soak:
-    description: "How long a change must have been merged first: `90m`, `72h`, `3d`."
+    description: "How long a change must have been merged first: `90m`, `72h`, `3 days`, `1w`."
     default: "0"
   # Conflicts
   on_conflict:
@@ -56,7 +63,7 @@ inputs:
     description: "Lines of `path-glob: union`, `target` or `source`."
   # The pull request
   branch_name:
-    description: "Template of its branch. It must hold `{number}` and `{target}`."
+    description: "Template of its branch. It must hold `{number}`, and for several targets `{target}`."
     default: "backport-{number}-to-{target}"
   pull_title:
     description: "Template of its title."
@@ -73,12 +80,12 @@ inputs:
   copy_labels:
     description: "A regular expression for the original's labels to copy. Request and state labels never are."
   copy_reviewers:
-    description: "Ask those who reviewed the original, and those who were still asked."
+    description: "Ask those who reviewed the original, and those who were still asked. `approved` asks only those who approved."
     default: "true"
   reviewers:
-    description: "More reviewers: logins, or `org/team`."
+    description: "More reviewers: logins, `{author}`, `{merger}` or `org/team`."
   assignees:
-    description: "People to assign."
+    description: "People to assign: logins, `{author}` or `{merger}`."
     default: "{author}"
   auto_merge:
     description: "Turn on auto-merge for clean picks: `squash`, `merge` or `rebase`."

@@ -19,13 +19,15 @@ func admit(naming target.Naming, t task) plan {
 	switch {
 	case t.Disable:
 		return disable(naming, p)
-	case t.UpToDate && t.Err == nil:
+	case t.UpToDate && t.Err == nil && !outOfMaintenance(naming, t):
 		p.result = t.recorded
 		p.result.Pull = original.Number
 	case disabled && !t.via.personal() && !t.onlyFollows():
 		return p.ended(StatusSkipped, fault.Disabled, t.recorded.Reason)
 	case t.via == ViaEvent && original.Open && CauseOf(t.Err) == fault.NoBranch:
 		return p.ended(StatusWaiting, fault.Unmerged, Explain(t.Err)) // it may be cut before the merge
+	case CauseOf(t.Err) == fault.Unmaintained:
+		return p.ended(StatusSkipped, fault.Unmaintained, Explain(t.Err))
 	case t.Err != nil:
 		p = p.failed(t.Err)
 		p.result.Mistyped = p.result.Mistyped || !t.via.automatic() && t.Source == target.ByHand && t.NamesNothing()
@@ -37,10 +39,19 @@ func admit(naming target.Naming, t task) plan {
 			"or %s there to have it follow the merge", original.Number, t.askAgain())))
 	case t.repo.Is(original.Repo) && t.Target.Branch == original.Base.Name:
 		return p.ended(StatusSkipped, "", "This is the pull request's own base.")
+	case outOfMaintenance(naming, t):
+		return p.ended(StatusSkipped, fault.Unmaintained, fmt.Sprintf(
+			"The branch is out of maintenance: it is not in `maintained`. To backport it anyway, %s.", t.askAgain("--force")))
 	case original.Commits > source.MaxCommits:
 		return p.failed(t.overLimit(fmt.Sprintf("%d commits, and the limit is 1,000. Backport it by hand", original.Commits)))
 	}
 	return p
+}
+
+// outOfMaintenance reports whether the target gets no new backport. One that it has already is followed to its end.
+func outOfMaintenance(naming target.Naming, t task) bool {
+	follows := t.onlyFollows() || t.via.automatic() && (t.recorded.open() || t.recorded.Status == StatusPresent)
+	return !naming.Maintains(t.Target) && t.Ask.ForcedAt == "" && !follows
 }
 
 // disable plans to remove a target's request labels. Its result stops whatever else names the target.
@@ -68,7 +79,7 @@ func disable(naming target.Naming, p plan) plan {
 // label is too long, the plan fails, and says to ask again at the time that later names.
 func keepAsLabel(naming target.Naming, p plan, later string) plan {
 	t := p.task
-	if t.Source == target.ByMilestone || t.original.Lone() {
+	if target.Indirect(t.Source) || t.original.Lone() {
 		return p
 	}
 	p.result.Source = target.ByLabel // as later runs will find it, so that they have nothing to rewrite

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/org/backport-action/internal/ask/slash"
 	"github.com/org/backport-action/internal/ask/target"
 	"github.com/org/backport-action/internal/fault"
 )
@@ -13,12 +14,23 @@ type TargetFinder struct {
 	targets       *target.Finder
 	naming        target.Naming
 	defaultTarget string
+	command       slash.Names
 }
 
 // NewTargetFinder returns one for one run. With an empty defaultBranch, it asks GitHub when it needs to.
 func NewTargetFinder(github GitHub, settings Settings, defaultBranch string) *TargetFinder {
 	naming := settings.naming()
-	return &TargetFinder{target.NewFinder(github, naming, defaultBranch), naming, settings.DefaultTarget}
+	return &TargetFinder{target.NewFinder(github, naming, defaultBranch), naming, settings.DefaultTarget, settings.Command}
+}
+
+// Names returns the finder of the names behind the requests.
+func (t *TargetFinder) Names() *target.Finder { return t.targets }
+
+// MayHaveTargets reports, without asking GitHub, whether a pull request could have targets of its own.
+// It notes the labels that only look like requests, since nothing more will be read of such a pull request.
+func (t *TargetFinder) MayHaveTargets(pull Pull) bool {
+	t.targets.NoteNearMisses(pull)
+	return t.naming.NamesTargets(pull) || t.targets.TitleMayAsk(pull)
 }
 
 // DefaultBranch returns that of the repository that the originals are in.
@@ -41,7 +53,7 @@ func (t *TargetFinder) Labelled(ctx context.Context, pull Pull) []Request {
 	return requestsOf(t.targets.Labelled(ctx, pull))
 }
 
-// Own returns the targets of a pull request's request labels and of its milestone.
+// Own returns the targets of a pull request's request labels, of its milestone and of its title.
 func (t *TargetFinder) Own(ctx context.Context, pull Pull) []Request {
 	return requestsOf(t.targets.Own(ctx, pull))
 }
@@ -53,14 +65,15 @@ func (t *TargetFinder) Implied(ctx context.Context, pull Pull, record Record) []
 		return own
 	}
 	if t.defaultTarget != "" {
-		matches := t.targets.Resolve(ctx, t.defaultTarget, target.ByHand)
-		return requestsOf(matches[len(matches)-1:])
+		if matches := t.targets.Default(ctx, t.defaultTarget); len(matches) > 0 {
+			return requestsOf(matches)
+		}
 	}
 	if stuck := t.Remembered(ctx, record); len(stuck) > 0 {
 		return stuck
 	}
 	return []Request{{Err: Mistake("no target was named. Give one in the `target` input, with `--target`, as in " +
-		"`/backport release/1.0` or by a `backport=release/1.0` label, or set `default_target`")}}
+		t.command.Code("release/1.0") + " or by a `backport=release/1.0` label, or set `default_target`")}}
 }
 
 // Remembered returns the recorded targets that no label named, and that are stuck or wait for a person
@@ -72,9 +85,9 @@ func (t *TargetFinder) Remembered(ctx context.Context, record Record) []Request 
 			matches = append(matches, t.targets.Resolve(ctx, result.Target.String(), result.Source)...)
 		}
 	}
-	// A milestone without a branch is passed over, even if it had one once.
+	// A milestone or a title without a branch is passed over, even if it had one once.
 	return requestsOf(slices.DeleteFunc(matches, func(m target.Match) bool {
-		return m.Source == target.ByMilestone && CauseOf(m.Err) == fault.NoBranch
+		return target.Indirect(m.Source) && (CauseOf(m.Err) == fault.NoBranch || !t.naming.Maintains(m.Target))
 	}))
 }
 

@@ -39,6 +39,7 @@ func (p *Pipeline) Run(ctx context.Context, batch Batch, record Record) []Result
 	if p.memory == nil {
 		p.memory = newMemory(p.GitHub, p.Settings)
 	}
+	p = p.withAliasesOn(ctx, batch.Pull)
 	batch = p.withFreshLabels(ctx, batch, record)
 	tasks := tasksOf(p.Settings, batch, record)
 	reader := p.newReader(ctx, batch.Pull, record, tasks)
@@ -57,6 +58,13 @@ func (p *Pipeline) Run(ctx context.Context, batch Batch, record Record) []Result
 	}
 	p.memory.note(batch.Pull, results)
 	return results
+}
+
+// withAliasesOn returns the pipeline for one original, whose labels may name branches that override an alias.
+func (p *Pipeline) withAliasesOn(ctx context.Context, original Pull) *Pipeline {
+	own := *p
+	own.Settings.Aliases = p.Finder.targets.AliasesOn(ctx, original)
+	return &own
 }
 
 // withFreshLabels reads the original again if a disabled target has a label. That asks anew, unless the

@@ -37,6 +37,7 @@ func (pl planner) plan(ctx context.Context, tasks []task) []plan {
 	for i, t := range tasks {
 		plans[i] = admit(pl.settings.naming(), t)
 	}
+	keepBranchesApart(pl.settings.BranchName, plans, pl.read.record)
 	if !pl.read.original.Merged() {
 		advance(plans, func(p plan) plan { return pl.preview(ctx, p) })
 		return plans

@@ -29,7 +29,7 @@ type Request struct {
 	// Err is why the request cannot be carried out.
 	Err error
 
-	written Target // before a glob was expanded
+	written Target // before an alias or a glob was expanded
 }
 
 // NamesNothing reports whether the target is a branch that does not exist, or is in a repository that is not allowed.
@@ -81,7 +81,7 @@ type Ask struct {
 // Withdrawn returns the recorded targets to forget: they lived on a label or milestone that is gone.
 func (b Batch) Withdrawn(record Record) []Target {
 	// Only these batches hold all of a pull request's own targets, and only if they could be looked up.
-	unread := func(r Request) bool { return r.Err != nil && !r.NamesNothing() }
+	unread := func(r Request) bool { return r.Err != nil && !r.NamesNothing() && CauseOf(r.Err) != fault.Unmaintained }
 	if b.Via != ViaEvent && b.Via != ViaSweep || slices.ContainsFunc(b.Requests, unread) {
 		return nil
 	}

@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"time"
 
+	"github.com/org/backport-action/internal/ask/slash"
 	"github.com/org/backport-action/internal/ask/target"
 	"github.com/org/backport-action/internal/change/resolve"
 	"github.com/org/backport-action/internal/publish/pull"
@@ -15,6 +16,10 @@ type Settings struct {
 	TargetRepos []Repo
 	PushRepo    Repo     // a fork that takes the branches; zero: none
 	Maintained  []string // the branches or globs that still get fixes; empty: all
+
+	Aliases      target.Aliases
+	TitlePattern *regexp.Regexp // of the titles that ask for every maintained branch; nil: none do
+	Command      slash.Names    // its names; the zero value is /backport
 
 	DefaultTarget    string
 	LabelPattern     *regexp.Regexp // nil: only backport=<target> labels are requests
@@ -37,7 +42,8 @@ type Settings struct {
 	Labels              []string
 	CopyLabels          *regexp.Regexp // nil: none
 	CopyReviewers       bool
-	Reviewers           []string    // logins, and teams as "org/slug"
+	OnlyApprovers       bool        // of the reviewers that are copied
+	Reviewers           []string    // logins, {author}, {merger}, and teams as "org/slug"
 	Assignees           []Template  // each gives one login
 	AutoMerge           MergeMethod // empty: off
 
@@ -78,14 +84,15 @@ func (s Settings) naming() target.Naming {
 	return target.Naming{
 		Repo: s.Repo, TargetRepos: s.TargetRepos, PushRepo: s.PushRepo, LabelPattern: s.LabelPattern,
 		MilestoneBranch: s.MilestoneBranch, MilestoneCascade: s.MilestoneCascade, BranchName: s.BranchName,
-		DoneLabel: s.DoneLabel,
+		DoneLabel: s.DoneLabel, Aliases: s.Aliases, Maintained: s.Maintained, TitlePattern: s.TitlePattern,
 	}
 }
 
 func (s Settings) pullOptions() pull.Options {
 	return pull.Options{
 		Title: s.PullTitle, Body: s.PullBody, Draft: s.Draft, Labels: s.Labels, CopiesLabel: s.copiesLabel,
-		CopyReviewers: s.CopyReviewers, Reviewers: s.Reviewers, Assignees: s.Assignees, AutoMerge: s.AutoMerge,
+		CopyReviewers: s.CopyReviewers, OnlyApprovers: s.OnlyApprovers,
+		Reviewers: s.Reviewers, Assignees: s.Assignees, AutoMerge: s.AutoMerge,
 	}
 }
 

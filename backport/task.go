@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/org/backport-action/internal/ask/slash"
 	"github.com/org/backport-action/internal/ask/target"
 	"github.com/org/backport-action/internal/fault"
 	"github.com/org/backport-action/internal/forge"
-	"github.com/org/backport-action/internal/markdown"
 )
 
 // MaxTargets is the most that one pull request may have in a run.
@@ -21,8 +21,9 @@ type task struct {
 	original Pull
 	via      Via
 	event    Event
-	repo     Repo   // the target's
-	recorded Result // by an earlier run
+	repo     Repo        // the target's
+	recorded Result      // by an earlier run
+	names    slash.Names // of the command
 }
 
 // tasksOf returns a task for each target, or one that fails if there are too many.
@@ -30,7 +31,7 @@ func tasksOf(settings Settings, batch Batch, record Record) []task {
 	taskOf := func(request Request) task {
 		return task{
 			Request: request, original: batch.Pull, via: batch.Via, event: batch.Event,
-			repo: request.Target.In(settings.Repo), recorded: record.Find(request.Target),
+			repo: request.Target.In(settings.Repo), recorded: record.Find(request.Target), names: settings.Command,
 		}
 	}
 	var tasks []task
@@ -107,7 +108,7 @@ func (t task) askAgain(options ...string) string {
 
 // command returns the command, as code, that asks for this target with the options.
 func (t task) command(options ...string) string {
-	return markdown.Code(strings.Join(slices.Concat([]string{"/backport"}, options, []string{t.Target.String()}), " "))
+	return t.names.Code(append(options, t.Target.String())...)
 }
 
 // name refers to the original, for readers in its repository.

@@ -45,7 +45,7 @@ func (w writer) carryOut(ctx context.Context, plans []plan) []plan {
 	var reading sync.WaitGroup
 	defer reading.Wait()
 	needsReviews := func(p plan) bool { return p.create != nil && p.create.built.Kind.Reviewable() }
-	if w.publisher.Options.CopyReviewers && slices.ContainsFunc(plans, needsReviews) {
+	if options := w.publisher.Options; options.CopyReviewers && !options.OnlyApprovers && slices.ContainsFunc(plans, needsReviews) {
 		reading.Go(func() { _, _ = w.read.reviewers() }) // during the push; it repeats its error when asked again
 	}
 

@@ -108,7 +108,7 @@ func eventIn(repo git.Repo) func(*github.IssueEvent) forge.Event {
 		return forge.Event{
 			Kind: forge.EventKind(e.GetEvent()), Actor: userOf(e.Actor), At: e.GetCreatedAt().Time,
 			Subject: cmp.Or(e.GetLabel().GetName(), e.GetMilestone().GetTitle(), e.GetAssignee().GetLogin(),
-				e.GetRequestedReviewer().GetLogin(), teamName(repo, e.RequestedTeam)),
+				e.GetRequestedReviewer().GetLogin(), teamName(repo, e.RequestedTeam), e.GetRename().GetFrom()),
 		}
 	}
 }

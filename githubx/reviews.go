@@ -13,19 +13,44 @@ import (
 
 // Reviewers implements [backport.GitHub].
 func (c *Client) Reviewers(ctx context.Context, pull forge.Pull) ([]forge.User, error) {
-	submitter := func(review *github.PullRequestReview) forge.User {
-		if review.GetState() == "PENDING" {
-			return forge.User{}
-		}
-		return userOf(review.User)
+	reviews, err := c.reviews(ctx, pull)
+	users := make([]forge.User, len(reviews))
+	for i, review := range reviews {
+		users[i] = review.by
 	}
+	return users, err
+}
+
+// Approvers returns those whose approval stands. A later comment does not take one back.
+func (c *Client) Approvers(ctx context.Context, pull forge.Pull) ([]forge.User, error) {
+	reviews, err := c.reviews(ctx, pull)
+	var users []forge.User
+	for _, review := range reviews {
+		if review.state != "COMMENTED" {
+			users = slices.DeleteFunc(users, func(user forge.User) bool { return user == review.by })
+		}
+		if review.state == "APPROVED" {
+			users = append(users, review.by)
+		}
+	}
+	return users, err
+}
+
+type review struct {
+	by    forge.User
+	state string
+}
+
+// reviews returns those that were submitted, oldest first.
+func (c *Client) reviews(ctx context.Context, pull forge.Pull) ([]review, error) {
+	convert := func(r *github.PullRequestReview) review { return review{userOf(r.User), r.GetState()} }
 	send := func(
 		ctx context.Context, api *github.Client, page github.ListOptions,
 	) ([]*github.PullRequestReview, *github.Response, error) {
 		return api.PullRequests.ListReviews(ctx, pull.Repo.Owner, pull.Repo.Name, pull.Number, &page)
 	}
-	users, err := list(ctx, c, submitter, send)
-	return slices.DeleteFunc(users, func(user forge.User) bool { return user.Login == "" }), err
+	reviews, err := list(ctx, c, convert, send)
+	return slices.DeleteFunc(reviews, func(r review) bool { return r.by.Login == "" || r.state == "PENDING" }), err
 }
 
 // RequestReviews implements [backport.GitHub].

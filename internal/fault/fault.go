@@ -49,6 +49,9 @@ const (
 	Order       Cause = "order"    // an earlier change has yet to reach the target
 	ByHand      Cause = "by-hand"  // a person made or changed the open backport
 	Disabled    Cause = "disabled"
+
+	Unmaintained Cause = "unmaintained"
+
 	Mistyped    Cause = "mistake"
 	Interrupted Cause = "interrupted"
 	Other       Cause = "other"

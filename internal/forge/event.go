@@ -7,7 +7,7 @@ import (
 // An Event is an entry in a pull request's history.
 type Event struct {
 	Kind    EventKind
-	Subject string // the label, milestone, assignee or reviewer
+	Subject string // the label, milestone, assignee or reviewer, or the title before a rename
 	Actor   User
 	At      time.Time
 }
@@ -25,4 +25,5 @@ const (
 	EventReviewerRemoved  EventKind = "review_request_removed"
 	EventAutoMergeStopped EventKind = "auto_merge_disabled"
 	EventMerged           EventKind = "merged"
+	EventRenamed          EventKind = "renamed"
 )

@@ -42,7 +42,7 @@ func (r *Resolver) naming() target.Naming {
 	s := r.Settings
 	return target.Naming{
 		Repo: s.Repo, TargetRepos: s.TargetRepos, LabelPattern: s.LabelPattern,
-		MilestoneBranch: s.MilestoneBranch, BranchName: s.BranchName, DoneLabel: s.DoneLabel,
+		MilestoneBranch: s.MilestoneBranch, BranchName: s.BranchName, DoneLabel: s.DoneLabel, Aliases: s.Aliases,
 	}
 }
 

@@ -7,7 +7,7 @@ import (
 )
 
 // htmlToken matches an escaped character, the start of a comment, or a tag of code or of a quote.
-var htmlToken = regexp.MustCompile(`(?i)\\[\\<]|<!--|</?(pre|code|blockquote)[\s>]`)
+var htmlToken = regexp.MustCompile(`(?i)\\[\\<]|<!--|</?(pre|code|tt|kbd|samp|blockquote)[\s>]`)
 
 // readHTML erases the comments, and leaves out the lines of code and quotes that are written in HTML.
 // The parser cannot say where these end: it does not pair tags, and they may span several blocks.
@@ -50,7 +50,7 @@ func (d *document) readTag(open *element, name string, start, end int) {
 		open.depth++
 	default:
 		open.depth--
-		codeInOneLine := name == "code" && len(d.linesOf(open.start, end)) == 1
+		codeInOneLine := name != "pre" && name != "blockquote" && len(d.linesOf(open.start, end)) == 1
 		if open.depth == 0 && !codeInOneLine {
 			d.leaveOut(open.start, end)
 		}

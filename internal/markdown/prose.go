@@ -19,18 +19,39 @@ import (
 // It departs from CommonMark where the writer meant something else: a line just below a quote is prose,
 // and a line that is indented like code is not, unless it starts a list item.
 func ProseLines(text string) []string {
+	var prose []string
+	for _, line := range Lines(text) {
+		if line.Prose {
+			prose = append(prose, line.Text)
+		}
+	}
+	return prose
+}
+
+// A Line is one line of a text, without its indentation.
+type Line struct {
+	Text       string
+	Prose      bool // as ProseLines has it
+	AfterBlank bool
+}
+
+// Lines returns the lines of a text that are not blank and do not start in a comment.
+func Lines(text string) []Line {
 	d := newDocument(text)
 	d.readMarkdown(parse(d.source))
 	d.readHTML()
 
-	var prose []string
+	var lines []Line
+	afterBlank := false
 	for _, line := range d.lines {
 		written := strings.TrimLeft(string(d.source[line.start:line.end]), " \t")
-		if line.kind == proseLine && !strings.HasPrefix(written, erased) {
-			prose = append(prose, strings.TrimRight(erasedRun.ReplaceAllString(written, " "), " \t\n"))
+		shown := strings.TrimRight(erasedRun.ReplaceAllString(written, " "), " \t\n")
+		if shown != "" && !strings.HasPrefix(written, erased) {
+			lines = append(lines, Line{shown, line.kind == proseLine, afterBlank})
 		}
+		afterBlank = shown == ""
 	}
-	return prose
+	return lines
 }
 
 // erased stands for each byte of a comment, so that offsets stay valid. Markdown cannot hold it.

@@ -4,6 +4,7 @@ package template
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"regexp"
 	"slices"
@@ -34,6 +35,8 @@ const (
 	Milestone      Field = "{milestone}"
 	Major          Field = "{major}"
 	Minor          Field = "{minor}"
+	Patch          Field = "{patch}"
+	Merger         Field = "{merger}"
 )
 
 var (
@@ -46,9 +49,9 @@ func ParseText(text string) (Template, error) {
 	return parse(text, append(slices.Clone(pullFields), BackportNumber))
 }
 
-// ParseLogin reads the template of one assignee.
+// ParseLogin reads the template of one assignee or reviewer.
 func ParseLogin(text string) (Template, error) {
-	return parse(text, pullFields)
+	return parse(text, append(slices.Clone(pullFields), Merger))
 }
 
 // ParseBranch reads the template of the backport's branch.
@@ -57,8 +60,11 @@ func ParseBranch(text string) (Template, error) {
 	if err != nil {
 		return Template{}, err
 	}
-	if !Has(t, Number) || !Has(t, Target) {
-		return Template{}, fmt.Errorf("it must hold %s and %s, so that each backport has its own branch",
+	if others := Foreign(t); len(others) > 0 {
+		return Template{}, errors.New(others[0])
+	}
+	if !Has(t, Number) {
+		return Template{}, fmt.Errorf("it must hold %s, and for several targets %s, so that each backport has its own branch",
 			Number, Target)
 	}
 	return t, checkBranch(t)
@@ -67,23 +73,26 @@ func ParseBranch(text string) (Template, error) {
 // ParseLabel reads the template of a label that names a target.
 func ParseLabel(text string) (Template, error) { return parse(text, []Field{Target}) }
 
+// ParseVersion reads a name that may hold the numbers of a version.
+func ParseVersion(text string) (Template, error) { return parse(text, []Field{Major, Minor, Patch}) }
+
 // ParseMilestone reads the template that turns a milestone into a branch.
 func ParseMilestone(text string) (Template, error) {
-	t, err := parse(git.TrimRefPrefix(text), []Field{Milestone, Major, Minor})
+	t, err := parse(git.TrimRefPrefix(text), []Field{Milestone, Major, Minor, Patch})
 	if err != nil {
 		return Template{}, err
 	}
-	if !fieldPattern.MatchString(text) {
-		return Template{}, fmt.Errorf("it must hold %s, %s or %s", Milestone, Major, Minor)
+	if !fieldPattern.MatchString(t.text) {
+		return Template{}, fmt.Errorf("it must hold %s, %s, %s or %s", Milestone, Major, Minor, Patch)
 	}
 	return t, checkBranch(t)
 }
 
 func parse(text string, allowed []Field) (Template, error) {
+	text = inOurStyle(text)
 	for _, name := range fieldPattern.FindAllString(text, -1) {
 		if !slices.Contains(allowed, Field(name)) {
-			names := strings.Trim(fmt.Sprint(allowed), "[]")
-			return Template{}, fmt.Errorf("%s is unknown here; the names are %s", name, names)
+			return Template{}, fmt.Errorf("%s is unknown here; the names are %s%s", name, list(allowed), ours(name, allowed))
 		}
 	}
 	return Template{text}, nil
@@ -119,6 +128,16 @@ func Replace(t Template, old *regexp.Regexp, replacement string) Template {
 
 // Prefix returns what every filling starts with.
 func Prefix(t Template) string { return fieldPattern.Split(t.text, 2)[0] }
+
+// Around returns what comes before and after the first of the fields. If none occurs, both are empty.
+func Around(t Template, fields ...Field) (before, after Template) {
+	for _, at := range fieldPattern.FindAllStringIndex(t.text, -1) {
+		if slices.Contains(fields, Field(t.text[at[0]:at[1]])) {
+			return Template{t.text[:at[0]]}, Template{t.text[at[1]:]}
+		}
+	}
+	return Template{}, Template{}
+}
 
 // Pattern matches the fillings in which each field matches its expression. A field without one matches anything.
 func Pattern(t Template, expressions Values) *regexp.Regexp {

@@ -18,11 +18,10 @@ func TestABadTemplateIsRefusedWithTheReason(t *testing.T) {
 		{ParseText, "{milestone}", "{milestone} is unknown"},
 		{ParseLogin, "{backport_number}", "{backport_number} is unknown"},
 		{ParseBranch, "{number}-{target}-{backport_number}", "{backport_number} is unknown"},
-		{ParseBranch, "fix-{number}", "must hold {number} and {target}"},
-		{ParseBranch, "fix-{target}", "must hold {number} and {target}"},
+		{ParseBranch, "fix-{target}", "must hold {number}"},
 		{ParseBranch, "{number} to {target}", "git allows"},
 		{ParseBranch, "refs/tags/{number}-{target}", "git allows"},
-		{ParseMilestone, "release", "must hold {milestone}, {major} or {minor}"},
+		{ParseMilestone, "release", "must hold {milestone}, {major}, {minor} or {patch}"},
 		{ParseMilestone, "{target}", "the names are {milestone} {major} {minor}"},
 		{ParseMilestone, "{major}..{minor}", "git allows"},
 	} {

@@ -14,7 +14,7 @@ import (
 var (
 	// resolveInputs are those that shape a backport which a person makes.
 	resolveInputs = []string{
-		"force", "label_pattern", "milestone_branch", "target_repos", "conflict_rules", "auto_resolve", "branch_name",
+		"force", "branch_aliases", "label_pattern", "milestone_branch", "target_repos", "conflict_rules", "auto_resolve", "branch_name",
 		"pull_title", "pull_body", "draft", "labels", "copy_labels", "copy_reviewers", "reviewers", "assignees",
 		"done_label", "version_file", "sign_off",
 	}

@@ -26,11 +26,14 @@ type Config struct {
 
 // Links says where the run's pull requests are.
 func (c Config) Links() render.Links {
-	return render.Links{ServerURL: c.Server.Web, Repo: c.Inputs.Settings.Repo}
+	return render.Links{ServerURL: c.Server.Web, Repo: c.Inputs.Settings.Repo, Command: c.Inputs.Settings.Command}
 }
 
 // Run serves the event, and logs as it goes.
 func Run(ctx context.Context, host Host, config Config, log Log) Outcome {
+	for _, warning := range config.Inputs.Warnings {
+		log.Warning(warning)
+	}
 	outcome := run(ctx, host.WithDefaults(), config, log)
 	outcome.Report.DryRun = config.Inputs.Settings.DryRun
 	return outcome
@@ -54,6 +57,7 @@ func run(ctx context.Context, host Host, config Config, log Log) (outcome Outcom
 	}()
 
 	finder := backport.NewTargetFinder(github, settings, config.Event.DefaultBranch())
+	finder.Names().Note = log.Notice
 	store := &status.Store{
 		GitHub: github, Links: config.Links(), Started: host.Now(), Key: config.Key, Sleep: host.Sleep, Warn: log.Warning,
 		RequestLabel: settings.RequestLabel,

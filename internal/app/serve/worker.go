@@ -131,24 +131,24 @@ func (w worker) acknowledge(ctx context.Context, work trigger.Work) {
 // answer posts the replies and the notice. A failure is a warning.
 func (w worker) answer(ctx context.Context, thread status.Thread, work trigger.Work) {
 	if notice := work.Notice; notice != nil {
-		if err := thread.Notify(ctx, notice.Key, render.FollowUp(notice.To, notice.Gaps)); err != nil {
+		if err := thread.Notify(ctx, notice.Key, w.store.Links.FollowUp(notice.To, notice.Gaps)); err != nil {
 			w.report.log.Warning(fault.Explain(err))
 		}
 	}
 	for _, reply := range work.Replies {
-		if err := thread.Reply(ctx, word(reply)); err != nil {
+		if err := thread.Reply(ctx, word(w.store.Links, reply)); err != nil {
 			w.report.log.Warning(fault.Explain(err))
 		}
 	}
 }
 
-func word(reply trigger.Reply) string {
+func word(links render.Links, reply trigger.Reply) string {
 	switch reply.Kind {
 	case trigger.Refusal:
-		return render.Refusal(reply.To)
+		return links.Refusal(reply.To)
 	case trigger.MilestoneRemains:
-		return render.MilestoneRemains(reply.To, reply.Targets)
+		return links.MilestoneRemains(reply.To, reply.Targets)
 	default:
-		return render.Help(reply.To)
+		return links.Help(reply.To)
 	}
 }

@@ -36,6 +36,13 @@ func (f *Follower) fill(
 	if err := f.shortOfCalls(round); err != nil {
 		return false, err
 	}
+	if f.Settings.TitlePattern != nil && (!lead.recent || lead.unfinished || f.Finder.Names().TitleMayAsk(lead.Pull)) {
+		// The record is needed in any case, and saves the call for the title at the merge.
+		record, _ := read()
+		if slices.ContainsFunc(record, func(row backport.Result) bool { return row.Source == target.ByTitle }) {
+			f.Finder.Names().RecallTitle(lead.Pull.Number)
+		}
+	}
 	if lead.recent && !lead.unfinished {
 		batch.Requests = f.Finder.Own(ctx, lead.Pull)
 		lead.recent, err = f.askedSince(ctx, lead.Pull, len(batch.Requests) > 0, round.since)

@@ -43,7 +43,7 @@ func (f *Follower) Sweep(ctx context.Context) (Round, error) {
 	}
 	merged := slices.DeleteFunc(closed, func(p forge.Pull) bool { return !p.Merged() || !p.Repo.Is(l.home) })
 	for _, pull := range merged {
-		if recent := f.Settings.MayHaveTargets(pull); recent || l.byNumber[pull.Number] != nil {
+		if recent := f.mayAsk(pull, round.since); recent || l.byNumber[pull.Number] != nil {
 			lead := l.of(pull.Number)
 			lead.Pull, lead.recent = pull, recent
 		}
@@ -55,6 +55,12 @@ func (f *Follower) Sweep(ctx context.Context) (Round, error) {
 	} else if err != nil {
 		f.Warn(fault.Warning("cannot look for recent reverts and fixes", err))
 	}
+	for _, pull := range merged { // the base's commits may have shown a title that has changed since
+		if f.mayAsk(pull, round.since) {
+			lead := l.of(pull.Number)
+			lead.Pull, lead.recent = pull, true
+		}
+	}
 	round.Leads = l.sorted()
 	for _, lead := range round.Leads {
 		round.Order = append(round.Order, lead.Pull.Number)
@@ -63,6 +69,11 @@ func (f *Follower) Sweep(ctx context.Context) (Round, error) {
 		round.Leads = inTurns(round.Leads, f.Settings.Soak, f.Now())
 	}
 	return round, nil
+}
+
+// mayAsk reports whether a pull request could have made a request since then. A title asks only at the merge.
+func (f *Follower) mayAsk(pull forge.Pull, since time.Time) bool {
+	return f.Finder.MayHaveTargets(pull) && (pull.MergedAt.After(since) || f.Finder.Names().Naming().NamesTargets(pull))
 }
 
 // listAll looks in every repository that may be a target. Another that cannot be read stops nothing.
@@ -106,6 +117,7 @@ func (f *Follower) sweepBases(ctx context.Context, l leads, merged []forge.Pull,
 		return nil, err
 	}
 	slices.Reverse(commits)
+	f.Finder.Names().HintTitles(commits)
 	recent := slices.DeleteFunc(slices.Clone(merged), func(p forge.Pull) bool { return p.MergedAt.Before(since) })
 	links, followUps, err := f.readLinks(ctx, commits, recent, merged)
 	for _, link := range links {

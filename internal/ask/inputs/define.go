@@ -3,8 +3,11 @@ package inputs
 import (
 	"context"
 	"errors"
+	"fmt"
 
 	"github.com/sethvargo/go-envconfig"
+
+	"github.com/org/backport-action/internal/markdown"
 )
 
 // A Kind says how an input is written on the command line.
@@ -45,6 +48,11 @@ func all() []Definition {
 	return definitions
 }
 
+// A doubtful value is taken as it is written, and may have been meant otherwise.
+type doubtful interface {
+	doubts() []string
+}
+
 // define makes an input whose text decodes into a T, which checks itself. Without a text, store is not called.
 func define[T any](name string, kind Kind, standard, help string, store func(*parsed, T)) Definition {
 	read := func(ctx context.Context, text string, into *parsed) error {
@@ -57,6 +65,11 @@ func define[T any](name string, kind Kind, standard, help string, store func(*pa
 				err = errors.Unwrap(err)
 			}
 			return err
+		}
+		if value, ok := any(decoded.Value).(doubtful); ok {
+			for _, doubt := range value.doubts() {
+				into.Warnings = append(into.Warnings, fmt.Sprintf("In the input `%s`, %s.", name, markdown.Printable(doubt)))
+			}
 		}
 		store(into, decoded.Value)
 		return nil

@@ -1,9 +1,9 @@
 package inputs
 
 import (
-	"time"
-
 	"github.com/org/backport-action/backport"
+	"github.com/org/backport-action/internal/ask/slash"
+	"github.com/org/backport-action/internal/ask/target"
 	"github.com/org/backport-action/internal/forge"
 	"github.com/org/backport-action/internal/git"
 	"github.com/org/backport-action/internal/publish/sign"
@@ -38,16 +38,25 @@ var Groups = []Group{
 			"Report what would happen, and write nothing to GitHub.",
 			func(p *parsed, v boolean) { p.Settings.DryRun = bool(v) }),
 		define("force", Boolean, "false",
-			"With `pr` or `commit`: pick even if the target's messages say that it has the change.",
+			"With `pr` or `commit`: pick even if the target's messages say that it has the change, or it is not `maintained`.",
 			func(p *parsed, v boolean) { p.Force = bool(v) }).see("presence.md#when-a-message-is-wrong"),
 	}},
 	{"Finding targets", []Definition{
 		define("default_target", Text, "",
-			"The target when a person asks and nothing names one. Of a glob, the highest version.",
+			"The target when a person asks and nothing names one. Of a glob, the highest plain version.",
 			func(p *parsed, v oneBranch) { p.Settings.DefaultTarget = string(v) }),
 		define("maintained", List, "",
-			"The branches that still get fixes, as names or globs.",
-			func(p *parsed, v maintainedList) { p.Settings.Maintained = v }),
+			"The branches that still get fixes, as names or globs. Another is skipped.",
+			func(p *parsed, v maintainedList) { p.Settings.Maintained = v }).see("triggers.md#maintained-branches"),
+		define("branch_aliases", List, "",
+			"Lines of `name: branches`, such as `{major}.{minor}: release/{major}.{minor}.x`.",
+			func(p *parsed, v aliasList) { p.Settings.Aliases = target.Aliases(v) }).see("triggers.md#aliases"),
+		define("title_pattern", Text, "",
+			"A regular expression. A merged pull request with such a title goes to every `maintained` branch.",
+			func(p *parsed, v pattern) { p.Settings.TitlePattern = v.compiled }).see("triggers.md#maintained-branches"),
+		define("command", List, "/backport",
+			"The names of the command, such as `/backport, @bot backport`. Help and advice use the first.",
+			func(p *parsed, v commandNames) { p.Settings.Command = slash.Names(v) }).see("triggers.md#other-labels-and-command-names"),
 		define("label_pattern", Text, `^backport ([^ ]+)$`,
 			"Labels that ask for a backport, in any letter case. The one capture group is the target.",
 			func(p *parsed, v labelPattern) { p.Settings.LabelPattern = v.compiled }),
@@ -61,8 +70,8 @@ var Groups = []Group{
 			"Other repositories that may be targets, as `owner/name`. Whoever can write here can ask for them.",
 			func(p *parsed, v repoList) { p.Settings.TargetRepos = v }),
 		define("soak", Text, "0",
-			"How long a change must have been merged first: `90m`, `72h`, `3d`.",
-			func(p *parsed, v duration) { p.Settings.Soak = time.Duration(v) }),
+			"How long a change must have been merged first: `90m`, `72h`, `3 days`, `1w`.",
+			func(p *parsed, v duration) { p.Settings.Soak = v.length }),
 	}},
 	{"Conflicts", []Definition{
 		define("on_conflict", Text, "comment",
@@ -82,7 +91,7 @@ var Groups = []Group{
 	}},
 	{"The pull request", []Definition{
 		define("branch_name", Text, "backport-{number}-to-{target}",
-			"Template of its branch. It must hold `{number}` and `{target}`.",
+			"Template of its branch. It must hold `{number}`, and for several targets `{target}`.",
 			func(p *parsed, v branchTemplate) { p.Settings.BranchName = backport.Template(v) }),
 		define("pull_title", Text, "[{target}] {title}",
 			"Template of its title.",
@@ -100,13 +109,15 @@ var Groups = []Group{
 			"A regular expression for the original's labels to copy. Request and state labels never are.",
 			func(p *parsed, v pattern) { p.Settings.CopyLabels = v.compiled }),
 		define("copy_reviewers", Boolean, "true",
-			"Ask those who reviewed the original, and those who were still asked.",
-			func(p *parsed, v boolean) { p.Settings.CopyReviewers = bool(v) }),
+			"Ask those who reviewed the original, and those who were still asked. `approved` asks only those who approved.",
+			func(p *parsed, v reviewerChoice) {
+				p.Settings.CopyReviewers, p.Settings.OnlyApprovers = v.copies, v.onlyApprovers
+			}),
 		define("reviewers", List, "",
-			"More reviewers: logins, or `org/team`.",
+			"More reviewers: logins, `{author}`, `{merger}` or `org/team`.",
 			func(p *parsed, v reviewerList) { p.Settings.Reviewers = v }),
 		define("assignees", List, "{author}",
-			"People to assign.",
+			"People to assign: logins, `{author}` or `{merger}`.",
 			func(p *parsed, v assigneeList) { p.Settings.Assignees = v }),
 		define("auto_merge", Text, "",
 			"Turn on auto-merge for clean picks: `squash`, `merge` or `rebase`.",

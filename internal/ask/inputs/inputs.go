@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"regexp"
 	"strings"
+	"unicode"
 
 	"github.com/org/backport-action/backport"
 	"github.com/org/backport-action/internal/fault"
@@ -28,6 +29,9 @@ type Inputs struct {
 	Status     bool // make the release report, and no backport
 	Check      bool
 	Candidates *regexp.Regexp // nil: none
+
+	// Warnings are about values that may have been meant otherwise.
+	Warnings []string
 }
 
 // Names reports whether the inputs say what to backport, so that the event does not.
@@ -45,7 +49,7 @@ func Parse(ctx context.Context, given func(name string) string, serverURL string
 	texts := map[string]string{}
 	for _, input := range Definitions {
 		// The runner sets every input, so empty means the default.
-		text := cmp.Or(strings.TrimSpace(strings.ReplaceAll(given(input.Name), "\r\n", "\n")), input.Default)
+		text := cmp.Or(strings.TrimFunc(strings.ReplaceAll(given(input.Name), "\r\n", "\n"), isBlank), input.Default)
 		if texts[input.Name] = text; text == "" {
 			continue
 		}
@@ -66,8 +70,14 @@ func Parse(ctx context.Context, given func(name string) string, serverURL string
 	if p.Check && !p.Status {
 		return Inputs{}, badInput("check", texts["check"], errors.New("it needs `mode: status`, or the command `backport-action status`"))
 	}
+	if p.Settings.TitlePattern != nil && len(p.Settings.Maintained) == 0 {
+		return Inputs{}, badInput("title_pattern", texts["title_pattern"],
+			errors.New("it needs the input `maintained`, which names the branches that such a title asks for"))
+	}
 	return p.Inputs, nil
 }
+
+func isBlank(r rune) bool { return unicode.IsSpace(r) || r == '\u200b' || r == '\ufeff' }
 
 func badInput(name, text string, why error) error {
 	return fault.Mistake(fmt.Sprintf("the input %s cannot be %s: %v", markdown.Code(name), markdown.Code(markdown.Shorten(text, 200)), why))

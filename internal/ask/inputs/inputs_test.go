@@ -123,7 +123,7 @@ func TestABadValueIsRefusedWithItsNameAndWhatIsAllowed(t *testing.T) {
 		{"target_repos", "widget", "owner/name"}, {"target_repos", "acme/..", "owner/name"},
 		{"soak", "3", "3d"}, {"soak", "-1h", "3d"}, {"soak", "99999999d", "3650d"},
 		{"on_conflict", "theirs", "comment or draft"}, {"conflict_rules", "*.lock: ours", "union"}, {"prerequisites", "all", "report"},
-		{"branch_name", "backport-{number}", "{target}"}, {"branch_name", "a b/{number}/{target}", "no spaces"}, {"branch_name", "-{number}{target}", "git allows"},
+		{"branch_name", "backport-{target}", "{number}"}, {"branch_name", "a b/{number}/{target}", "no spaces"}, {"branch_name", "-{number}{target}", "git allows"},
 		{"branch_name", "{number}{target}{backport_number}", "unknown"}, {"pull_title", "{Title}", "{title}"}, {"pull_body", "{milestone}", "{body}"},
 		{"labels", strings.Repeat("x", 51), "50"}, {"reviewers", "a/b/c", "org/team"}, {"assignees", "{nope}", "{author}"}, {"assignees", "acme/core", "login"},
 		{"done_label", "Backport {target}", "ask for a backport"}, {"done_label", "{target}", "words"}, {"done_label", "done {base}", "{target}"},

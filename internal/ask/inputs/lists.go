@@ -13,21 +13,22 @@ import (
 	"github.com/org/backport-action/internal/forge"
 	"github.com/org/backport-action/internal/git"
 	"github.com/org/backport-action/internal/markdown"
+	"github.com/org/backport-action/internal/typed"
 )
 
-// items splits a list as a /backport command is split.
+// items reads a list of names that can be switched off.
 func items(text string) []string {
 	if isNone(text) {
 		return nil
 	}
-	return slash.Words(text)
+	return typed.Names(text)
 }
 
 type branchList []string
 
 func (l *branchList) EnvDecode(text string) error {
 	// "none" stays a name: to drop it would send the backport to the default target instead.
-	if *l = slash.Words(text); len(*l) == 0 {
+	if *l = typed.Names(text); len(*l) == 0 {
 		return errors.New("it takes branches, globs such as release/*, or repo:branch")
 	}
 	if count := len(slices.Compact(slices.Sorted(slices.Values(*l)))); count > backport.MaxTargets {
@@ -40,7 +41,7 @@ func (l *branchList) EnvDecode(text string) error {
 type maintainedList []string
 
 func (l *maintainedList) EnvDecode(text string) error {
-	if *l = items(text); len(*l) == 0 && !isNone(text) {
+	if *l = items(text); len(*l) == 0 && !isNone(text) && text != "[]" {
 		return errors.New("it takes branches, or globs such as release/*")
 	}
 	return nil
@@ -90,24 +91,50 @@ func (l *labelList) EnvDecode(text string) error {
 	if isNone(text) {
 		return nil
 	}
-	for label := range strings.FieldsFuncSeq(text, func(r rune) bool { return r == ',' || r == '\n' }) {
-		if label = strings.TrimSpace(label); utf8.RuneCountInString(label) > forge.MaxLabelLength {
+	*l = typed.Labels(text)
+	for _, label := range *l {
+		if utf8.RuneCountInString(label) > forge.MaxLabelLength {
 			return fmt.Errorf("%s is over GitHub's %d characters", markdown.Code(label), forge.MaxLabelLength)
-		} else if label != "" {
-			*l = append(*l, label)
 		}
 	}
 	return nil
 }
 
+type commandNames slash.Names
+
+func (n *commandNames) EnvDecode(text string) error {
+	if isNone(text) {
+		*n = commandNames(slash.Off)
+		return nil
+	}
+	names := typed.Labels(text)
+	if len(names) == 1 && strings.HasPrefix(names[0], "[") { // unlike a label, no name has brackets
+		names = typed.Labels(strings.Trim(names[0], "[]"))
+	}
+	if len(names) == 0 {
+		return errors.New("it takes none, or names such as /backport or @bot backport")
+	}
+	parsed, err := slash.NewNames(names)
+	*n = commandNames(parsed)
+	return err
+}
+
+// people is items for logins. The spaces of "{{ author }}" do not split it.
+func people(text string) []string {
+	return items(strings.NewReplacer("{{ ", "{{", " }}", "}}").Replace(text))
+}
+
 type reviewerList []string
 
-var reviewerPattern = regexp.MustCompile(`^[\w-]+(\[bot\]|/[\w.-]+)?$`)
+var reviewerPattern = regexp.MustCompile(`^[\w${}-]+(\[bot\]|/[\w.-]+)?$`)
 
 func (l *reviewerList) EnvDecode(text string) error {
-	for _, name := range items(text) {
+	for _, name := range people(text) {
 		if name = strings.TrimPrefix(name, "@"); !reviewerPattern.MatchString(name) {
-			return fmt.Errorf("%s is neither a login nor org/team", markdown.Code(name))
+			return fmt.Errorf("%s is not a login, {author}, {merger} or org/team", markdown.Code(name))
+		}
+		if _, err := backport.ParseLoginTemplate(name); err != nil {
+			return err
 		}
 		*l = append(*l, name)
 	}
@@ -116,12 +143,12 @@ func (l *reviewerList) EnvDecode(text string) error {
 
 type assigneeList []backport.Template
 
-var assigneePattern = regexp.MustCompile(`^[\w{}-]+(\[bot\])?$`)
+var assigneePattern = regexp.MustCompile(`^[\w${}-]+(\[bot\])?$`)
 
 func (l *assigneeList) EnvDecode(text string) error {
-	for _, name := range items(text) {
+	for _, name := range people(text) {
 		if name = strings.TrimPrefix(name, "@"); !assigneePattern.MatchString(name) {
-			return fmt.Errorf("%s is neither a login nor {author}", markdown.Code(name))
+			return fmt.Errorf("%s is not a login, {author} or {merger}", markdown.Code(name))
 		}
 		template, err := backport.ParseLoginTemplate(name)
 		if err != nil {

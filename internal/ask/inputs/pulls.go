@@ -5,10 +5,10 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/org/backport-action/internal/ask/slash"
 	"github.com/org/backport-action/internal/forge"
 	"github.com/org/backport-action/internal/git"
 	"github.com/org/backport-action/internal/markdown"
+	"github.com/org/backport-action/internal/typed"
 )
 
 const maxPulls = 100
@@ -17,7 +17,7 @@ const maxPulls = 100
 type pullList []string
 
 func (l *pullList) EnvDecode(text string) error {
-	if *l = slash.Words(text); len(*l) == 0 {
+	if *l = typed.Names(text); len(*l) == 0 {
 		return errors.New("it takes one or more of 123, #123 or a pull request's URL")
 	}
 	return nil

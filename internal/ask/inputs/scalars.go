@@ -7,9 +7,7 @@ import (
 	"path"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
-	"time"
 
 	"github.com/org/backport-action/internal/markdown"
 )
@@ -86,29 +84,17 @@ func (m *mergeMethod) EnvDecode(text string) error {
 	return nil
 }
 
-type duration time.Duration
+// reviewerChoice is a boolean with a third value.
+type reviewerChoice struct {
+	copies, onlyApprovers bool
+}
 
-var (
-	durationPart = regexp.MustCompile(`(\d+(?:\.\d+)?) ?([dhms]) ?`)
-	unitLengths  = map[string]time.Duration{"d": 24 * time.Hour, "h": time.Hour, "m": time.Minute, "s": time.Second}
-)
-
-// EnvDecode has days, which time.ParseDuration lacks.
-func (d *duration) EnvDecode(text string) error {
-	if isOff(text) {
-		return nil
+func (c *reviewerChoice) EnvDecode(text string) error {
+	if oneOf(text, "approved") {
+		*c = reviewerChoice{copies: true, onlyApprovers: true}
+	} else if (*boolean)(&c.copies).EnvDecode(text) != nil {
+		return errors.New("it takes true or false (or yes/no, on/off, 1/0), or approved")
 	}
-	const longest = 3650 * 24 * time.Hour
-	text = strings.ToLower(text)
-	var total float64
-	for _, part := range durationPart.FindAllStringSubmatch(text, -1) {
-		number, _ := strconv.ParseFloat(part[1], 64)
-		total += number * float64(unitLengths[part[2]])
-	}
-	if durationPart.ReplaceAllString(text, "") != "" || total > float64(longest) {
-		return errors.New("it takes 0, or a time with a unit, such as 90m, 72h or 3d, of at most 3650d")
-	}
-	*d = duration(total)
 	return nil
 }
 

@@ -11,6 +11,7 @@ import (
 	"github.com/org/backport-action/internal/forge"
 	"github.com/org/backport-action/internal/git"
 	"github.com/org/backport-action/internal/template"
+	"github.com/org/backport-action/internal/typed"
 )
 
 type textTemplate backport.Template
@@ -20,6 +21,8 @@ func (t *textTemplate) EnvDecode(text string) error {
 	*t = textTemplate(parsed)
 	return err
 }
+
+func (t textTemplate) doubts() []string { return template.Foreign(template.Template(t)) }
 
 type branchTemplate backport.Template
 
@@ -59,6 +62,8 @@ func (t *labelTemplate) EnvDecode(text string) error {
 	return nil
 }
 
+func (t labelTemplate) doubts() []string { return textTemplate(t).doubts() }
+
 // check refuses a label that is the request for its target. As a state label, it would switch all requests off.
 func (t labelTemplate) check(requests labelPattern) error {
 	const branch = "1.0"
@@ -75,7 +80,7 @@ func (r *rules) EnvDecode(text string) error {
 	if isNone(text) {
 		return nil
 	}
-	parsed, err := git.ParseRules(text)
+	parsed, err := git.ParseRules(strings.Join(typed.Lines(text), "\n"))
 	*r = rules(parsed)
 	return err
 }

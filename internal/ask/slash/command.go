@@ -2,26 +2,15 @@
 package slash
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
-	"unicode"
 
+	"github.com/org/backport-action/internal/git"
 	"github.com/org/backport-action/internal/markdown"
+	"github.com/org/backport-action/internal/typed"
 )
-
-// Usage shows every form of the command.
-const Usage = `/backport release/1.0 release/1.1           to these branches
-/backport                                   to the targets of its labels and milestone, else the default
-/backport other-repo master                 to another repository; also other-repo:master
-/backport --now release/1.0                 without waiting for the soak
-/backport --with-prerequisites release/1.0  with the earlier pull requests that it needs
-/backport --resolve release/1.0             settle a conflict in which the changes only touch
-/backport --force release/1.0               although a message says that the branch has it
-/backport disable release/1.0               take a request back; without a branch, all of them
-/backport help`
-
-const name = "/backport"
 
 // A Command is one /backport line.
 type Command struct {
@@ -30,37 +19,106 @@ type Command struct {
 	Force, Resolve         bool
 	// Words are the targets. Only the branches that exist can tell whether the first is a repository.
 	Words []string
+	// Below is the first word under a command without targets. If it is a branch, the command is [Names.Unclear].
+	Below string
 	// Mistake says what is wrong with the line, if anything is.
 	Mistake string
 }
 
 // Parse returns the commands in a comment, in order.
-func Parse(comment string) []Command {
+func (n Names) Parse(comment string) []Command {
+	if n.off {
+		return nil
+	}
+	start := n.start()
 	var commands []Command
-	for _, line := range markdown.ProseLines(comment) {
-		if len(line) < len(name) || !strings.EqualFold(line[:len(name)], name) {
+	lines := markdown.Lines(comment)
+	for i, line := range lines {
+		if !line.Prose || !start.MatchString(plain(line.Text)) {
 			continue
 		}
-		rest := line[len(name):]
-		if strings.HasPrefix(rest+" ", ": ") || rest == "." { // as in a sentence
-			rest = rest[1:]
+		m := start.FindStringSubmatch(markdown.WithoutEmphasis(plain(line.Text)))
+		if m == nil {
+			continue
 		}
-		switch {
-		case rest == "" || strings.TrimLeftFunc(rest, unicode.IsSpace) != rest:
-			commands = append(commands, parseArguments(Words(rest)))
-		case rest[0] == ':' || rest[0] == '=': // the form of a label
-			commands = append(commands, Command{Mistake: "a space must follow `/backport`"})
+		below := lines[i+1:]
+		if end := slices.IndexFunc(below, func(l markdown.Line) bool { return start.MatchString(plain(l.Text)) }); end >= 0 {
+			below = below[:end]
+		}
+		if c, ok := n.parseRest(m[1], below); ok {
+			commands = append(commands, c)
 		}
 	}
 	return commands
 }
 
-func parseArguments(words []string) Command {
+// start matches a line that begins with a name, perhaps in bold. Its group is the rest of the line.
+func (n Names) start() *regexp.Regexp {
+	// The longest first, so that "/bot" does not take "backport" for a branch where "/bot backport" is a name too.
+	names := slices.SortedFunc(slices.Values(n.all()), func(a, b string) int { return cmp.Compare(len(b), len(a)) })
+	for i, name := range names {
+		names[i] = strings.ReplaceAll(regexp.QuoteMeta(strings.ToValidUTF8(name, "")), " ", `[:,]? +`)
+	}
+	return regexp.MustCompile(`(?i)^[*_]*(?:` + strings.Join(names, "|") + `)($|[ *_.,，:;=?!].*)`)
+}
+
+// A joiner between a name and its branch stands where a space was meant.
+var oddSpaces = strings.NewReplacer("&nbsp;", " ", "\u2060", "\u200b")
+
+func plain(line string) string {
+	return strings.TrimSpace(typed.PlainSpaces(oddSpaces.Replace(line)))
+}
+
+// parseRest reads what follows the name. It reports false if the name turns out to be part of a longer word.
+func (n Names) parseRest(rest string, below []markdown.Line) (Command, bool) {
+	switch {
+	case strings.HasPrefix(rest+" ", ": ") || strings.HasPrefix(rest+" ", ". "): // as in a sentence
+		rest = rest[1:]
+	case rest == "" || strings.HasPrefix(rest, " ") || strings.HasPrefix(rest, ",") || strings.HasPrefix(rest, "，"):
+	case rest[0] == '_' || rest[0] == '.':
+		return Command{}, false
+	default:
+		return Command{Mistake: "a space must follow " + n.Code()}, true
+	}
+	rest = strings.TrimSpace(rest)
+	if inner := enclosed.FindStringSubmatch(rest); inner != nil {
+		rest = inner[1] + inner[2]
+	}
+	words := typed.Words(rest)
+	c := n.parseArguments(words)
+	if c.Help || c.Mistake != "" {
+		return c, true
+	}
+	more, next := continuation(below, len(c.Words) > 0)
+	c = n.parseArguments(append(words, more...))
+	switch {
+	case len(c.Words) > 0 || c.Mistake != "":
+	case looksLikeRelease(next):
+		return n.Unclear(next), true
+	case slices.ContainsFunc(words, isFiller) || strings.ContainsAny(rest, "?？"):
+		return Command{Mistake: "no branch follows. Name one on the command's own line, as in " + n.Code("release/1.0")}, true
+	case git.ValidBranch(next):
+		c.Below = next
+	}
+	return c, true
+}
+
+var enclosed = regexp.MustCompile(`^(?:\[([^][]*)\]|\(([^()]*)\))$`)
+
+// Unclear answers a command without targets that has a branch in the text below it.
+func (n Names) Unclear(branch string) Command {
+	return Command{Mistake: "it is not clear whether " + markdown.Code(branch) + " on the next line is the target. " +
+		"Write " + n.Code(branch) + " on one line, or " + n.Code() + " in a comment of its own"}
+}
+
+func isFiller(word string) bool { return strings.EqualFold(strings.TrimSuffix(word, ":"), "to") }
+
+func (n Names) parseArguments(words []string) Command {
 	var c Command
-	for _, word := range words {
+	for i, word := range words {
 		// Phones and editors turn two hyphens into a dash.
 		bare := strings.TrimLeft(word, "-–—")
-		option, isOption := strings.ToLower(bare), bare != word
+		option, isOption := strings.TrimRight(strings.ToLower(bare), "?"), bare != word
 		keyword := !isOption && len(c.Words) == 0 && !c.Disable
 		switch {
 		case isOption && option == "now":
@@ -74,41 +132,40 @@ func parseArguments(words []string) Command {
 		case option == "help" && (isOption || keyword), isOption && option == "h":
 			return Command{Help: true}
 		case isOption:
-			return Command{Mistake: markdown.Code(word) +
-				" is not an option of `/backport`; there are `--now`, `--with-prerequisites`, `--resolve` and `--force`"}
+			return Command{Mistake: markdown.Code(word) + " is not an option of " + n.Code() +
+				"; there are `--now`, `--with-prerequisites`, `--resolve` and `--force`"}
 		case keyword && option == "disable":
 			c.Disable = true
+		case len(c.Words) == 0 && isFiller(word), option == "and" && len(c.Words) > 0 && i < len(words)-1:
 		default:
-			c.Words = append(c.Words, word)
+			branch, mistake := readBranch(word, len(words) == 1)
+			if mistake != "" {
+				return Command{Mistake: markdown.Code(word) + mistake}
+			}
+			if branch != "" {
+				c.Words = append(c.Words, branch)
+			}
 		}
 	}
 	if c.Disable && (c.Now || c.WithPrerequisites || c.Force || c.Resolve) {
-		return Command{Mistake: "`/backport disable` takes no options"}
+		return Command{Mistake: n.Code("disable") + " takes no options"}
 	}
 	return c
 }
 
-var wordsInSpan = regexp.MustCompile("(^|\\s)`([^`\\s][^`]*\\s[^`]*[^`\\s])`($|[\\s.,])")
+// brokenEmphasis is a pair of stars at an end of a word, where it is not a glob's "any folders".
+var brokenEmphasis = regexp.MustCompile(`^\*\*[^/]|[^/:]\*\*$|^\*+$`)
 
-// Words splits a list on commas and white space, and removes the quotes, backticks and full stop
-// that people put round a name. No branch can end with a full stop.
-func Words(list string) []string {
-	list = wordsInSpan.ReplaceAllString(list, "$1$2$3")
-	separates := func(r rune) bool { return r == ',' || r == '\u200b' || r == '\ufeff' || unicode.IsSpace(r) }
-	words := strings.FieldsFunc(list, separates)
-	for i, word := range words {
-		words[i] = unquote(strings.TrimSuffix(word, "."))
+// readBranch takes a question mark for punctuation. As a wildcard, it would make release/1.1? mean release/1.10.
+func readBranch(word string, alone bool) (branch, mistake string) {
+	unasked := strings.TrimRight(word, "?？")
+	branch = strings.TrimRight(typed.Unquote(unasked), "?？")
+	cutShort := branch != word && branch != "" && strings.ContainsAny(branch[len(branch)-1:], "./-_:")
+	switch {
+	case brokenEmphasis.MatchString(branch) && (!alone || strings.Trim(branch, "*") != ""):
+		return "", " has stars that may be meant as bold or as a glob. Write the branch without them, or a glob with one `*`"
+	case cutShort, strings.ContainsAny(branch, "?[") && !strings.Contains(branch, "*"):
+		return "", " is not a branch, and a glob in a comment needs a `*`"
 	}
-	return slices.DeleteFunc(words, func(word string) bool { return word == "" })
-}
-
-func unquote(word string) string {
-	for _, quotes := range [][2]string{{"`", "`"}, {`"`, `"`}, {"'", "'"}, {"“", "”"}, {"‘", "’"}} {
-		if inner, opened := strings.CutPrefix(word, quotes[0]); opened {
-			if inner, closed := strings.CutSuffix(inner, quotes[1]); closed {
-				return unquote(inner)
-			}
-		}
-	}
-	return word
+	return branch, ""
 }

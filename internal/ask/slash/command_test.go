@@ -7,6 +7,8 @@ import (
 	"gotest.tools/v3/assert"
 )
 
+var usual Names
+
 func to(words ...string) Command { return Command{Words: words} }
 
 func TestEveryFormOfTheCommandIsRead(t *testing.T) {
@@ -33,7 +35,7 @@ func TestEveryFormOfTheCommandIsRead(t *testing.T) {
 		"/backport a --help":                {{Help: true}},
 		"Hi\r\n/backport a\r/backport b\nx": {to("a"), to("b")},
 	} {
-		t.Run(comment, func(t *testing.T) { assert.DeepEqual(t, Parse(comment), want) })
+		t.Run(comment, func(t *testing.T) { assert.DeepEqual(t, usual.Parse(comment), want) })
 	}
 }
 
@@ -46,7 +48,7 @@ func TestAMistypedCommandSaysWhatIsWrong(t *testing.T) {
 		"/backport:release/1.0":     "a space must follow",
 	} {
 		t.Run(comment, func(t *testing.T) {
-			commands := Parse(comment)
+			commands := usual.Parse(comment)
 			assert.Equal(t, len(commands), 1)
 			assert.Assert(t, strings.Contains(commands[0].Mistake, want), commands[0].Mistake)
 			assert.Equal(t, len(commands[0].Words), 0)
@@ -89,23 +91,23 @@ var inert = []string{
 func TestQuotesCodeAndCommentsHoldNoCommand(t *testing.T) {
 	for _, text := range inert {
 		t.Run(text, func(t *testing.T) {
-			assert.Equal(t, len(Parse(text)), 0)
-			assert.DeepEqual(t, Parse(text+"\n/backport a"), []Command{to("a")})
+			assert.Equal(t, len(usual.Parse(text)), 0)
+			assert.DeepEqual(t, usual.Parse(text+"\n/backport a"), []Command{to("a")})
 		})
 	}
 }
 
 func TestABlockThatNeverEndsHidesTheRest(t *testing.T) {
 	for _, opening := range []string{"```", "<!--", "<pre>"} {
-		assert.Equal(t, len(Parse(opening+"\n/backport x")), 0, opening)
+		assert.Equal(t, len(usual.Parse(opening+"\n/backport x")), 0, opening)
 	}
-	assert.DeepEqual(t, Parse("An arrow <!-- in a sentence\n/backport a"), []Command{to("a")})
+	assert.DeepEqual(t, usual.Parse("An arrow <!-- in a sentence\n/backport a"), []Command{to("a")})
 }
 
 func TestTheUsageShowsOnlyFormsThatWork(t *testing.T) {
-	for line := range strings.SplitSeq(Usage, "\n") {
+	for line := range strings.SplitSeq(usual.Usage(), "\n") {
 		form, _, _ := strings.Cut(line, "  ")
-		commands := Parse(form)
+		commands := usual.Parse(form)
 		assert.Equal(t, len(commands), 1, form)
 		assert.Equal(t, commands[0].Mistake, "")
 	}

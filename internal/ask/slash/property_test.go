@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"unicode"
 
 	"gotest.tools/v3/assert"
 )
@@ -51,8 +50,8 @@ func TestCommandsAreFoundInOrderAmongAnyProse(t *testing.T) {
 		}
 		comment := strings.Join(parts, oneOf(random, "\n", "\n\n"))
 		comment = strings.ReplaceAll(comment, "\n", oneOf(random, "\n", "\r\n"))
-		if !assert.Check(t, slices.EqualFunc(Parse(comment), want, sameCommand)) {
-			t.Fatalf("%q gives %+v, want %+v", comment, Parse(comment), want)
+		if !assert.Check(t, slices.EqualFunc(usual.Parse(comment), want, sameCommand)) {
+			t.Fatalf("%q gives %+v, want %+v", comment, usual.Parse(comment), want)
 		}
 	}
 }
@@ -75,7 +74,7 @@ func TestAnyJumbleOfMarkupKeepsTheRules(t *testing.T) {
 }
 
 func FuzzParse(f *testing.F) {
-	for _, seed := range append([]string{Usage, "/backport `a`, b. <!-- c -->", "/backport disable\r\n/backport —now"}, inert...) {
+	for _, seed := range append([]string{usual.Usage(), "/backport `a`, b. <!-- c -->", "/backport disable\r\n/backport —now"}, inert...) {
 		f.Add(seed)
 	}
 	f.Fuzz(checkParse)
@@ -83,8 +82,8 @@ func FuzzParse(f *testing.F) {
 
 func checkParse(t *testing.T, comment string) {
 	t.Helper()
-	commands := Parse(comment)
-	assert.Assert(t, len(commands) <= strings.Count(strings.ToLower(comment), name), "%q", comment)
+	commands := usual.Parse(comment)
+	assert.Assert(t, len(commands) <= strings.Count(strings.ToLower(comment), "/backport"), "%q", comment)
 	for _, c := range commands {
 		answered := c.Help || c.Mistake != ""
 		assert.Assert(t, !answered || !c.Disable && len(c.Words) == 0, "%q is both answered and carried out", comment)
@@ -100,18 +99,6 @@ func checkParse(t *testing.T, comment string) {
 		fence + "\n" + comment + "\n" + fence,
 		"<!--\n" + strings.ReplaceAll(comment, ">", "") + "\n-->",
 	} {
-		assert.Equal(t, len(Parse(hidden)), 0, "%q", hidden)
+		assert.Equal(t, len(usual.Parse(hidden)), 0, "%q", hidden)
 	}
-}
-
-func FuzzWords(f *testing.F) {
-	for _, seed := range []string{"a, b\nc", "`a`.", `"'a'"`, "“”", "\u200b.", "`"} {
-		f.Add(seed)
-	}
-	f.Fuzz(func(t *testing.T, list string) {
-		for _, word := range Words(list) {
-			assert.Assert(t, word != "" && strings.Contains(list, word), "%q gives %q", list, word)
-			assert.Assert(t, !strings.ContainsFunc(word, func(r rune) bool { return r == ',' || unicode.IsSpace(r) }), "%q gives %q", list, word)
-		}
-	})
 }

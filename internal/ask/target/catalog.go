@@ -10,11 +10,12 @@ import (
 	"github.com/org/backport-action/internal/git"
 )
 
-// GitHub lists branches and milestones.
+// GitHub lists branches and milestones, and a pull request's earlier titles.
 type GitHub interface {
 	DefaultBranch(ctx context.Context, repo git.Repo) (string, error)
 	Branches(ctx context.Context, repo git.Repo, prefix string) ([]forge.Branch, error)
 	OpenMilestones(ctx context.Context, repo git.Repo) ([]forge.Milestone, error)
+	Events(ctx context.Context, pull forge.Pull) ([]forge.Event, error)
 }
 
 // catalog remembers branches and milestones for a run, which may ask about many pull requests.

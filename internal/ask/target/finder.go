@@ -21,32 +21,57 @@ const (
 	ByHand      Source = "hand"
 	ByLabel     Source = "label"
 	ByMilestone Source = "milestone"
+	ByTitle     Source = "title"
 	// ByBackport means that nothing asks for the target, but it has a backport to follow. None is made for it.
 	ByBackport Source = "backport"
 )
+
+// Indirect reports whether a source asks for branches without naming them.
+func Indirect(s Source) bool { return s == ByMilestone || s == ByTitle }
 
 // A Match is a branch that a name stands for, or why there is none.
 type Match struct {
 	Target  forge.Target
 	Tip     git.Hash
 	Source  Source
-	Written forge.Target // before a glob was expanded
+	Written forge.Target // before an alias or a glob was expanded
+	Pattern string       // the name or glob that found it
 	Err     error
 }
 
 // A Finder looks names up on GitHub, and remembers its answers. It is not safe for concurrent use.
 type Finder struct {
+	// Note, if set, is told once of each name or label that is passed over.
+	Note func(message string)
+
 	naming  Naming
 	catalog catalog
+	titles  titles
+	noted   map[string]bool
 }
 
 // NewFinder returns one for one run. With an empty defaultBranch, it asks GitHub when it needs to.
 func NewFinder(github GitHub, naming Naming, defaultBranch string) *Finder {
-	return &Finder{naming, catalog{
-		github:     github,
-		defaults:   map[git.Repo]string{naming.Repo: defaultBranch},
-		milestones: map[git.Repo][]forge.Milestone{},
-	}}
+	return &Finder{
+		naming: naming,
+		catalog: catalog{
+			github:     github,
+			defaults:   map[git.Repo]string{naming.Repo: defaultBranch},
+			milestones: map[git.Repo][]forge.Milestone{},
+		},
+		titles: titles{asked: map[int]bool{}, hinted: map[git.Hash]bool{}},
+		noted:  map[string]bool{},
+	}
+}
+
+// Naming returns the rules that it goes by.
+func (f *Finder) Naming() Naming { return f.naming }
+
+func (f *Finder) note(message string) {
+	if f.Note != nil && !f.noted[message] {
+		f.noted[message] = true
+		f.Note(message)
+	}
 }
 
 // DefaultBranch returns that of the repository that the originals are in.
@@ -93,8 +118,19 @@ func (f *Finder) Commanded(ctx context.Context, words []string) []Match {
 	return f.Named(ctx, names)
 }
 
+// Knows reports whether a word is a branch, an alias or an allowed repository. If GitHub does not say, it may be.
+func (f *Finder) Knows(ctx context.Context, word string) bool {
+	_, isRepo := f.naming.findRepo(word)
+	if _, isAlias := f.naming.Aliases.expand(forge.Target{Branch: word}); isAlias || isRepo {
+		return true
+	}
+	tip, err := f.Tip(ctx, f.naming.Repo, git.TrimRefPrefix(word))
+	return tip != "" || err != nil
+}
+
 // Labelled returns the targets of a pull request's request labels.
 func (f *Finder) Labelled(ctx context.Context, pull forge.Pull) []Match {
+	f.NoteNearMisses(pull)
 	var names []string
 	for _, label := range pull.Labels {
 		if name, ok := f.naming.LabelTarget(label); ok {
@@ -104,12 +140,28 @@ func (f *Finder) Labelled(ctx context.Context, pull forge.Pull) []Match {
 	return f.resolveAll(ctx, names, ByLabel)
 }
 
-// Own returns the targets of a pull request's request labels and of its milestone.
+// Own returns the targets of a pull request's request labels, of its milestone and of its title.
 func (f *Finder) Own(ctx context.Context, pull forge.Pull) []Match {
-	return Distinct(append(f.Labelled(ctx, pull), f.milestoned(ctx, pull)...))
+	return Distinct(slices.Concat(f.Labelled(ctx, pull), f.milestoned(ctx, pull), f.titled(ctx, pull)))
 }
 
 func (f *Finder) resolveAll(ctx context.Context, names []string, source Source) []Match {
+	f.preload(ctx, names)
+	var expanded []string
+	for _, name := range names {
+		written, _ := f.naming.Parse(name)
+		more, _ := f.naming.Aliases.expand(written)
+		expanded = append(expanded, more...)
+	}
+	f.preload(ctx, expanded)
+	var matches []Match
+	for _, name := range names {
+		matches = append(matches, f.Resolve(ctx, name, source)...)
+	}
+	return Distinct(matches)
+}
+
+func (f *Finder) preload(ctx context.Context, names []string) {
 	patterns := map[git.Repo][]string{}
 	for _, name := range names {
 		if target, err := f.naming.Parse(name); err == nil {
@@ -120,15 +172,29 @@ func (f *Finder) resolveAll(ctx context.Context, names []string, source Source) 
 	for repo, branches := range patterns {
 		f.catalog.preload(ctx, repo, branches)
 	}
-	var matches []Match
-	for _, name := range names {
-		matches = append(matches, f.Resolve(ctx, name, source)...)
-	}
-	return Distinct(matches)
 }
 
-// Resolve returns at least one match for a name, lowest version first.
+// Resolve returns the matches for a name. There is one at least, unless an alias says that it is no target.
 func (f *Finder) Resolve(ctx context.Context, name string, source Source) []Match {
+	written, _ := f.naming.Parse(name)
+	names, err := f.unalias(ctx, name, source)
+	if err != nil {
+		return []Match{{Target: written, Source: source, Err: err, Written: written}}
+	}
+	var matches []Match
+	for _, meant := range names {
+		for _, match := range f.lookUp(ctx, meant, source) {
+			if meant != name {
+				match.Written = written
+			}
+			matches = append(matches, match)
+		}
+	}
+	return matches
+}
+
+// lookUp returns at least one match for a name that is no alias, lowest version first.
+func (f *Finder) lookUp(ctx context.Context, name string, source Source) []Match {
 	target, err := f.naming.Parse(name)
 	switch {
 	case err != nil || target.Branch != "":
@@ -142,12 +208,15 @@ func (f *Finder) Resolve(ctx context.Context, name string, source Source) []Matc
 	if err == nil {
 		branches, err = f.find(ctx, target, source)
 	}
+	if err == nil && isGlob(target.Branch) {
+		branches, err = f.naming.keepMaintained(target, branches)
+	}
 	if err != nil {
 		return []Match{{Target: target, Source: source, Err: err, Written: target}}
 	}
 	matches := make([]Match, len(branches))
 	for i, branch := range branches {
-		matches[i] = Match{Target: target, Tip: branch.Tip, Source: source, Written: target}
+		matches[i] = Match{Target: target, Tip: branch.Tip, Source: source, Written: target, Pattern: target.Branch}
 		matches[i].Target.Branch = branch.Name
 	}
 	return matches
@@ -204,7 +273,7 @@ func (f *Finder) withoutBackports(branches []forge.Branch) []forge.Branch {
 	pattern := template.Pattern(f.naming.BranchName, template.Values{template.Number: `\d+`, template.Target: "(.+)"})
 	return slices.DeleteFunc(branches, func(branch forge.Branch) bool {
 		m := pattern.FindStringSubmatch(branch.Name)
-		return len(m) > 1 && names[m[1]]
+		return len(m) == 1 && m[0] != "" || len(m) > 1 && names[m[1]]
 	})
 }
 

@@ -25,6 +25,8 @@ var (
 type hub struct {
 	branches, milestones        []string
 	branchesFail, milestoneFail error
+	events                      []forge.Event
+	eventReads                  int
 	listed                      []string // the prefix of each listing
 }
 
@@ -51,6 +53,11 @@ func (h *hub) OpenMilestones(context.Context, git.Repo) (open []forge.Milestone,
 		open = append(open, forge.Milestone{Number: i + 1, Title: title})
 	}
 	return open, h.milestoneFail
+}
+
+func (h *hub) Events(context.Context, forge.Pull) ([]forge.Event, error) {
+	h.eventReads++
+	return h.events, nil
 }
 
 func releases(more ...string) *hub {
@@ -111,7 +118,7 @@ func TestAMatchHasItsTipAndTheGlobThatFoundIt(t *testing.T) {
 
 	assert.DeepEqual(t, matches, []Match{{
 		Target: forge.Target{Branch: "release/1.9"}, Tip: "tip of release/1.9",
-		Source: ByHand, Written: forge.Target{Branch: "*/1.9"},
+		Source: ByHand, Pattern: "*/1.9", Written: forge.Target{Branch: "*/1.9"},
 	}})
 }
 

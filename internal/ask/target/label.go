@@ -8,6 +8,7 @@ import (
 
 	"github.com/org/backport-action/internal/forge"
 	"github.com/org/backport-action/internal/template"
+	"github.com/org/backport-action/internal/typed"
 )
 
 const requestLabelPrefix = "backport="
@@ -15,14 +16,14 @@ const requestLabelPrefix = "backport="
 // LabelTarget returns the target that a request label names, as written there.
 func (n Naming) LabelTarget(label string) (string, bool) {
 	if end := len(requestLabelPrefix); len(label) > end && strings.EqualFold(label[:end], requestLabelPrefix) {
-		return strings.TrimSpace(label[end:]), true
+		return strings.TrimSpace(typed.PlainSpaces(label[end:])), true
 	}
 	// A pattern such as ^backport-(.+)$ must not read our own labels as requests.
 	if n.LabelPattern == nil || n.IsStateLabel(label) {
 		return "", false
 	}
 	if m := n.LabelPattern.FindStringSubmatch(label); m != nil && m[1] != "" {
-		return m[1], true
+		return strings.TrimSpace(typed.PlainSpaces(m[1])), true
 	}
 	return "", false
 }
@@ -50,22 +51,41 @@ func (n Naming) RequestLabel(target forge.Target) string {
 	return requestLabelPrefix + target.String()
 }
 
-// LabelNames reports whether label is a request for target by its name.
+// LabelNames reports whether label is a request for target alone, by its name or by an alias.
 func (n Naming) LabelNames(label string, target forge.Target) bool {
-	named, ok := n.labelled(label)
-	return ok && named.Repo.Is(target.Repo) &&
-		forge.HasName([]string{named.Branch, "origin/" + named.Branch}, target.Branch)
+	written, request := n.labelled(label)
+	meant := n.meanings(written)
+	return request && (names(written, target) || len(meant) == 1 && names(meant[0], target))
 }
 
-// HasLabelFor reports whether one of a pull request's labels is a request for target by its name.
+func names(named, target forge.Target) bool {
+	return named.Repo.Is(target.Repo) && forge.HasName([]string{named.Branch, "origin/" + named.Branch}, target.Branch)
+}
+
+// HasLabelFor reports whether one of a pull request's labels is a request for target alone.
 func (n Naming) HasLabelFor(pull forge.Pull, target forge.Target) bool {
 	return slices.ContainsFunc(pull.Labels, func(label string) bool { return n.LabelNames(label, target) })
 }
 
-// LabelCovers is LabelNames with globs included.
+// LabelCovers is LabelNames with globs and aliases of several branches included.
 func (n Naming) LabelCovers(label string, target forge.Target) bool {
-	named, ok := n.labelled(label)
-	return n.LabelNames(label, target) || ok && named.Repo.Is(target.Repo) && matchBranch(named.Branch, target.Branch)
+	written, request := n.labelled(label)
+	return request && (names(written, target) || slices.ContainsFunc(n.meanings(written), func(meant forge.Target) bool {
+		return names(meant, target) || meant.Repo.Is(target.Repo) && matchBranch(meant.Branch, target.Branch) && n.Maintains(target)
+	}))
+}
+
+// meanings returns the branches and globs that a name stands for.
+func (n Naming) meanings(written forge.Target) []forge.Target {
+	expanded, isAlias := n.Aliases.expand(written)
+	if !isAlias {
+		return []forge.Target{written}
+	}
+	meant := make([]forge.Target, len(expanded))
+	for i, name := range expanded {
+		meant[i], _ = n.Parse(name)
+	}
+	return meant
 }
 
 func (n Naming) labelled(label string) (forge.Target, bool) {
@@ -82,6 +102,11 @@ func (n Naming) Asks(event forge.Event) bool {
 
 // MayHaveTargets reports, without asking GitHub, whether a pull request could have targets of its own.
 func (n Naming) MayHaveTargets(pull forge.Pull) bool {
+	return n.NamesTargets(pull) || n.titleAsks(pull)
+}
+
+// NamesTargets reports whether a pull request has a request label, or a milestone that counts.
+func (n Naming) NamesTargets(pull forge.Pull) bool {
 	return pull.Milestone != "" && n.usesMilestones() || slices.ContainsFunc(pull.Labels, func(label string) bool {
 		_, request := n.LabelTarget(label)
 		return request

@@ -22,7 +22,9 @@ func (f *Finder) milestoned(ctx context.Context, pull forge.Pull) []Match {
 	}
 	var matches []Match
 	for _, branch := range branches {
-		matches = append(matches, Match{Target: forge.Target{Branch: branch.Name}, Tip: branch.Tip, Source: ByMilestone})
+		if to := (forge.Target{Branch: branch.Name}); f.naming.Maintains(to) {
+			matches = append(matches, Match{Target: to, Tip: branch.Tip, Source: ByMilestone})
+		}
 	}
 	return matches
 }
@@ -78,8 +80,10 @@ func (f *Finder) MilestoneOf(ctx context.Context, target forge.Target, original 
 
 // milestoneBranch returns "" if the title lacks a number that the template needs.
 func (n Naming) milestoneBranch(title string) string {
-	numbers := slices.Concat(parseVersion(title).numbers, []string{"", ""})
-	values := template.Values{template.Milestone: title, template.Major: numbers[0], template.Minor: numbers[1]}
+	numbers := slices.Concat(parseVersion(title).numbers, []string{"", "", ""})
+	values := template.Values{
+		template.Milestone: title, template.Major: numbers[0], template.Minor: numbers[1], template.Patch: numbers[2],
+	}
 	for name, value := range values {
 		if value == "" && template.Has(n.MilestoneBranch, name) {
 			return ""

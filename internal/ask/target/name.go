@@ -1,5 +1,5 @@
-// Package target turns what people write into branches: names, globs, request labels and milestones,
-// here or in another repository. It only reads.
+// Package target turns what people write into branches: names, aliases, globs, request labels, milestones
+// and titles, here or in another repository. It only reads.
 package target
 
 import (
@@ -24,7 +24,10 @@ import (
 type Naming struct {
 	Repo             git.Repo // where the originals are
 	TargetRepos      []git.Repo
-	PushRepo         git.Repo          // the fork that takes the backports' branches, if one does
+	PushRepo         git.Repo // the fork that takes the backports' branches, if one does
+	Aliases          Aliases
+	Maintained       []string          // branches and globs; empty: all
+	TitlePattern     *regexp.Regexp    // nil: titles ask for nothing
 	LabelPattern     *regexp.Regexp    // nil: only backport=<target> labels are requests
 	MilestoneBranch  template.Template // empty: milestones name no targets
 	MilestoneCascade bool

@@ -15,7 +15,7 @@ import (
 // commented serves the /backport commands in a new comment.
 func (t *Triggers) commented(ctx context.Context) (Plan, error) {
 	p := t.Event.payload
-	commands := slash.Parse(p.Comment.Body)
+	commands := t.Settings.Command.Parse(p.Comment.Body)
 	if p.Action != "created" || p.Issue.PullRequest == nil || len(commands) == 0 || forge.Marked(p.Comment.Body) {
 		return Plan{}, nil
 	}
@@ -60,6 +60,11 @@ func (t *Triggers) preloadTargets(ctx context.Context, commands []slash.Command)
 func (t *Triggers) commanded(ctx context.Context, commands []slash.Command, batch backport.Batch, record backport.Record) Work {
 	var work Work
 	asker := batch.Event.Actor.Login
+	for i, c := range commands {
+		if c.Below != "" && t.Finder.Names().Knows(ctx, c.Below) {
+			commands[i] = t.Settings.Command.Unclear(c.Below)
+		}
+	}
 	for _, c := range commands {
 		requests := t.requestsOf(ctx, c, batch, record)
 		batch.Requests = append(batch.Requests, requests...)
@@ -76,7 +81,7 @@ func (t *Triggers) commanded(ctx context.Context, commands []slash.Command, batc
 	if !slices.ContainsFunc(commands, func(c slash.Command) bool { return c.Disable && len(c.Words) == 0 }) {
 		return work
 	}
-	// A bare "disable" leaves a milestone alone, and must not seem to have stopped everything.
+	// A bare "disable" leaves a milestone and a title alone, and must not seem to have stopped everything.
 	if remaining := t.ownBeyond(ctx, batch); len(remaining) > 0 {
 		work.Replies = append(work.Replies, Reply{Kind: MilestoneRemains, To: asker, Targets: remaining})
 	}

@@ -21,6 +21,9 @@ func (t *Triggers) pullChanged(ctx context.Context) (Plan, error) {
 	withdraws := event.Kind == forge.EventUnlabeled && t.Settings.Asks(forge.Event{Kind: forge.EventLabeled, Subject: event.Subject})
 	follows := slices.Contains(followedActions, p.Action) &&
 		(event.Kind != forge.EventUnlabeled || strings.EqualFold(event.Subject, forge.LabelConflict))
+	if event.Kind == forge.EventLabeled {
+		t.Finder.Names().NoteNearMisses(forge.Pull{Number: p.PullRequest.Number, Labels: []string{event.Subject}})
+	}
 	if !t.Settings.Asks(event) && !withdraws && !follows {
 		return Plan{}, nil
 	}
@@ -30,7 +33,7 @@ func (t *Triggers) pullChanged(ctx context.Context) (Plan, error) {
 		return Plan{}, err
 	}
 	due := t.Settings.Asks(event) || p.Action == "closed" && pull.Merged() || p.Action == "synchronize" && pull.Open
-	asks := (due && t.Settings.MayHaveTargets(pull) || withdraws) && (pull.Open || pull.Merged())
+	asks := (due && t.Finder.MayHaveTargets(pull) || withdraws) && (pull.Open || pull.Merged())
 	follows = follows && t.Follower.IsBackport(pull)
 	fromFork := t.Event.Name == "pull_request" && !strings.EqualFold(p.PullRequest.Head.Repo.FullName, pull.Repo.String())
 	if fromFork {

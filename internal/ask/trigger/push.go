@@ -28,6 +28,7 @@ func (t *Triggers) pushed(ctx context.Context) (Plan, error) {
 	if err != nil {
 		return Plan{}, fmt.Errorf("cannot find the pull requests of this push: %w", err)
 	}
+	t.Finder.Names().HintTitles(push.Commits)
 	round, err := t.Follower.Pushed(ctx, push)
 	if err != nil { // the push's own requests come first, and the sweep makes up for the rest
 		t.Log.Warning(fault.Warning("cannot tell what this push means for earlier backports", err))
@@ -53,7 +54,7 @@ func (t *Triggers) pushed(ctx context.Context) (Plan, error) {
 // unless it is whole and fresh, the pull request, all at once. It goes by what that says now.
 func (t *Triggers) pushedBatch(ctx context.Context, found forge.Pull, fresh bool, thread Thread) backport.Batch {
 	batch := backport.Batch{Pull: found, Via: backport.ViaEvent}
-	if !t.Settings.MayHaveTargets(found) {
+	if !t.Finder.MayHaveTargets(found) {
 		return batch
 	}
 	var err error

@@ -48,6 +48,14 @@ func (e Extras) lacking(wanted, present []string, removal forge.EventKind) []str
 	})
 }
 
+// unlessOutsideAuthor drops GitHub's refusal of an outside author, which is usual and needs nobody.
+func (e Extras) unlessOutsideAuthor(names []string, err error) error {
+	if len(names) == 1 && e.Backport.isOutsideAuthor(names[0]) && fault.CauseOf(err) == fault.Refused {
+		return nil
+	}
+	return err
+}
+
 // The names of the steps are stored in status comments. Auto-merge comes last: it uses the final
 // title, and labels may be what blocks a merge.
 var steps = []struct {
@@ -150,8 +158,9 @@ func (p Publisher) assign(ctx context.Context, e *Extras) error {
 		if err == nil {
 			dropped = append(dropped, e.lacking(names, assigned, forge.EventUnassigned)...)
 		}
-		return err
+		return e.unlessOutsideAuthor(names, err)
 	})
+	dropped = slices.DeleteFunc(dropped, e.Backport.isOutsideAuthor)
 	if len(dropped) == 0 || err != nil && fault.CauseOf(err) != fault.Refused { // a later run tries all of them again
 		return err
 	}
@@ -160,10 +169,7 @@ func (p Publisher) assign(ctx context.Context, e *Extras) error {
 }
 
 func (o Options) assignees(b Backport) []string {
-	values := b.Values()
-	if b.Original.Author.Bot { // GitHub cannot assign one
-		values[template.Author] = ""
-	}
+	values := b.people()
 	var logins []string
 	for _, t := range o.Assignees {
 		logins = append(logins, template.Fill(t, values))

@@ -36,7 +36,8 @@ type Options struct {
 	// CopiesLabel reports whether a label of the original goes onto the backport.
 	CopiesLabel   func(label string) bool
 	CopyReviewers bool
-	Reviewers     []string            // logins, and teams as "org/slug"
+	OnlyApprovers bool                // of the reviewers that are copied
+	Reviewers     []string            // logins, {author}, {merger}, and teams as "org/slug"
 	Assignees     []template.Template // each gives one login
 	AutoMerge     forge.MergeMethod   // empty: off
 }
@@ -73,6 +74,22 @@ func (b Backport) Values() template.Values {
 		template.Base:    b.Original.Base.Name,
 		template.Target:  b.Target,
 	}
+}
+
+// people returns the Values for logins. GitHub can neither assign nor ask a bot, so one is left out.
+func (b Backport) people() template.Values {
+	values := b.Values()
+	for field, user := range map[template.Field]forge.User{template.Author: b.Original.Author, template.Merger: b.Original.MergedBy} {
+		if values[field] = user.Login; user.Bot {
+			values[field] = ""
+		}
+	}
+	return values
+}
+
+// isOutsideAuthor reports whether login is the original's author, and is not expected to have access to the target's repository.
+func (b Backport) isOutsideAuthor(login string) bool {
+	return strings.EqualFold(login, b.Original.Author.Login) && (!b.Original.Insider || !b.Repo.Is(b.Original.Repo))
 }
 
 // link is how the backport's text refers to the original.

@@ -6,7 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/org/backport-action/internal/fault"
 	"github.com/org/backport-action/internal/forge"
+	"github.com/org/backport-action/internal/template"
 )
 
 func (p Publisher) requestReviews(ctx context.Context, e *Extras) error {
@@ -15,7 +17,10 @@ func (p Publisher) requestReviews(ctx context.Context, e *Extras) error {
 	}
 	var reviewed []forge.User
 	var unread error // the others can still be asked
-	if p.Options.CopyReviewers {
+	switch {
+	case p.Options.OnlyApprovers:
+		reviewed, unread = p.approvers(ctx, e.Backport.Original)
+	case p.Options.CopyReviewers:
 		reviewed, unread = e.Reviewed()
 	}
 	wanted := p.Options.reviewers(e.Backport, reviewed)
@@ -34,17 +39,30 @@ func (p Publisher) requestReviews(ctx context.Context, e *Extras) error {
 		logins[i] = user.Login
 	}
 	return errors.Join(unread, addAll(e.lacking(wanted, logins, forge.EventReviewerRemoved), func(names []string) error {
-		return p.GitHub.RequestReviews(ctx, e.Pull, names)
+		return e.unlessOutsideAuthor(names, p.GitHub.RequestReviews(ctx, e.Pull, names))
 	}))
 }
 
-// reviewers returns whom to ask, given those who reviewed the original.
+// approvals tells whose last word on a pull request is an approval.
+type approvals interface {
+	Approvers(ctx context.Context, pull forge.Pull) ([]forge.User, error)
+}
+
+func (p Publisher) approvers(ctx context.Context, original forge.Pull) ([]forge.User, error) {
+	github, able := p.GitHub.(approvals)
+	if !able {
+		return nil, fault.New(fault.Refused, "this program's GitHub client cannot tell who approved")
+	}
+	return github.Approvers(ctx, original)
+}
+
+// reviewers returns whom to ask, given those to copy from the original's reviews.
 func (o Options) reviewers(b Backport, reviewed []forge.User) []string {
-	if !o.CopyReviewers {
-		return o.Reviewers
+	if o.CopyReviewers && !o.OnlyApprovers {
+		reviewed = slices.Concat(reviewed, b.Original.Requested)
 	}
 	var wanted []string
-	for _, user := range slices.Concat(reviewed, b.Original.Requested) {
+	for _, user := range reviewed {
 		// In another organisation, a team of the same name is other people.
 		org, _, team := strings.Cut(user.Login, "/")
 		foreignTeam := team && !strings.EqualFold(org, b.Repo.Owner)
@@ -52,5 +70,9 @@ func (o Options) reviewers(b Backport, reviewed []forge.User) []string {
 			wanted = append(wanted, user.Login)
 		}
 	}
-	return append(wanted, o.Reviewers...)
+	for _, name := range o.Reviewers {
+		login, _ := template.ParseLogin(name) // the input has been checked
+		wanted = append(wanted, template.Fill(login, b.people()))
+	}
+	return wanted
 }

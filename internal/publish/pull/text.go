@@ -42,6 +42,9 @@ var (
 func (o Options) text(b Backport, number int) text {
 	values := b.Values()
 	values[template.BackportNumber] = strconv.Itoa(number)
+	for _, field := range []template.Field{template.Title, template.Subject} {
+		values[field] = withoutOwnWords(o.Title, b.Original.Base.Name, values[field])
+	}
 	title, body := o.Title, o.Body
 	replace := func(old *regexp.Regexp, replacement string) {
 		title, body = template.Replace(title, old, replacement), template.Replace(body, old, replacement)

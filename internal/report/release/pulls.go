@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/org/backport-action/internal/change/source"
+	"github.com/org/backport-action/internal/fault"
 	"github.com/org/backport-action/internal/forge"
 	"github.com/org/backport-action/internal/git"
 	"github.com/org/backport-action/internal/markdown"
@@ -158,7 +159,7 @@ func (r *reading) findRequests(ctx context.Context) error {
 			continue
 		}
 		for _, request := range r.Finder.Own(ctx, c.Pull) {
-			if request.Err != nil && request.Tip == "" && !request.NamesNothing() {
+			if request.Err != nil && request.Tip == "" && !request.NamesNothing() && fault.CauseOf(request.Err) != fault.Unmaintained {
 				return request.Err
 			}
 			c.hasTargets = true

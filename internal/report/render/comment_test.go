@@ -127,13 +127,13 @@ func TestEachKindOfComment(t *testing.T) {
 
 func TestEachKindOfReply(t *testing.T) {
 	mistyped := row("relaese/1.0", backport.StatusFailed, 0, "There is no branch `relaese/1.0`. Did you mean `release/1.0`?")
-	golden.Assert(t, Mistakes("mia", results{mistyped, mistyped})+"\n", "reply-mistake.md")
-	golden.Assert(t, FollowUp("mia", []followup.Gap{
+	golden.Assert(t, links.Mistakes("mia", results{mistyped, mistyped})+"\n", "reply-mistake.md")
+	golden.Assert(t, links.FollowUp("mia", []followup.Gap{
 		{Link: followup.Link{Original: 118}, Target: forge.Target{Branch: "release/1.1"}, Open: true},
 		{Link: followup.Link{Original: 120, Reverts: true}, Target: forge.Target{Branch: "release/1.0"}},
 	})+"\n", "notice-follow-up.md")
-	golden.Assert(t, Help("mia")+"\n", "reply-help.md")
-	golden.Assert(t, Refusal("mia")+"\n", "reply-refusal.md")
+	golden.Assert(t, links.Help("mia")+"\n", "reply-help.md")
+	golden.Assert(t, links.Refusal("mia")+"\n", "reply-refusal.md")
 }
 
 func TestFiftyConflictsFitInOneCommentWithTheirCommands(t *testing.T) {

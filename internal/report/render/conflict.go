@@ -121,7 +121,7 @@ func (l Links) askAgain(g group, option, input string) string {
 	if g[0].Commit != "" {
 		return "run it again with " + markdown.Code(input)
 	}
-	return "comment " + markdown.Code("/backport "+option+" "+strings.Join(g.targets(), " "))
+	return "comment " + l.Command.Code(option, strings.Join(g.targets(), " "))
 }
 
 // resolving says how to resolve a conflict by hand, after lead.

@@ -7,15 +7,17 @@ import (
 	"strings"
 
 	"github.com/org/backport-action/backport"
+	"github.com/org/backport-action/internal/ask/slash"
 	"github.com/org/backport-action/internal/fault"
 	"github.com/org/backport-action/internal/git"
 	"github.com/org/backport-action/internal/markdown"
 )
 
-// Links says where pull requests are: the server, and the repository of the originals.
+// Links says what a text can point to: the server, the repository of the originals, and the command.
 type Links struct {
 	ServerURL string
 	Repo      git.Repo
+	Command   slash.Names
 }
 
 func (l Links) url(repo git.Repo) string { return l.ServerURL + "/" + repo.String() }

@@ -6,41 +6,40 @@ import (
 	"strings"
 
 	"github.com/org/backport-action/backport"
-	"github.com/org/backport-action/internal/ask/slash"
 	"github.com/org/backport-action/internal/change/followup"
 	"github.com/org/backport-action/internal/markdown"
 )
 
 // Mistakes answers requests that could not be understood.
-func Mistakes(asker string, results []backport.Result) string {
+func (l Links) Mistakes(asker string, results []backport.Result) string {
 	var reasons []string
 	for _, r := range results {
 		if reason := markdown.Sentence(markdown.Shorten(r.Reason, longestReason/2)); !slices.Contains(reasons, reason) && len(reasons) < 20 {
 			reasons = append(reasons, reason)
 		}
 	}
-	return markdown.Paragraphs(addressed(asker, "that could not be done."), markdown.Paragraphs(reasons...), fold("The forms of the command", usage()))
+	return markdown.Paragraphs(addressed(asker, "that could not be done."), markdown.Paragraphs(reasons...), fold("The forms of the command", l.usage()))
 }
 
 // Help answers "/backport help".
-func Help(asker string) string {
+func (l Links) Help(asker string) string {
 	return markdown.Paragraphs(addressed(asker, "a command starts a line, and one comment may hold several. "+
-		"On an open pull request, the backport follows the merge."), usage())
+		"On an open pull request, the backport follows the merge."), l.usage())
 }
 
 // Refusal answers a command from someone who may not give one.
-func Refusal(asker string) string {
-	return addressed(asker, "only people with write access to this repository can use `/backport`. Ask a maintainer.")
+func (l Links) Refusal(asker string) string {
+	return addressed(asker, "only people with write access to this repository can use "+l.Command.Code()+". Ask a maintainer.")
 }
 
-// MilestoneRemains answers a bare "/backport disable" on a pull request whose milestone asks for these targets.
-func MilestoneRemains(asker string, targets []string) string {
-	return addressed(asker, "`/backport disable` leaves the milestone's branches alone. To stop them too, comment "+
-		markdown.Code("/backport disable "+strings.Join(targets, " "))+".")
+// MilestoneRemains answers a bare "/backport disable" on a pull request whose milestone or title asks for these targets.
+func (l Links) MilestoneRemains(asker string, targets []string) string {
+	return addressed(asker, l.Command.Code("disable")+" leaves alone the branches that its milestone or title asks for. To stop them too, comment "+
+		l.Command.Code("disable", strings.Join(targets, " "))+".")
 }
 
 // FollowUp tells whoever merged a pull request that it reverts or fixes changes which release branches have.
-func FollowUp(merger string, gaps []followup.Gap) string {
+func (l Links) FollowUp(merger string, gaps []followup.Gap) string {
 	var lines, targets []string
 	for _, gap := range gaps {
 		verb, has := "fixes", "was backported to"
@@ -56,10 +55,10 @@ func FollowUp(merger string, gaps []followup.Gap) string {
 		}
 	}
 	return markdown.Paragraphs(addressed(merger, "this may need a backport too. Nothing has been backported for it."),
-		strings.Join(lines, "\n"), "**Next:** to backport it, comment "+markdown.Code("/backport "+strings.Join(targets, " "))+".")
+		strings.Join(lines, "\n"), "**Next:** to backport it, comment "+l.Command.Code(targets...)+".")
 }
 
-func usage() string { return markdown.Block("text", slash.Usage) }
+func (l Links) usage() string { return markdown.Block("text", l.Command.Usage()) }
 
 func addressed(login, sentence string) string {
 	if login == "" {

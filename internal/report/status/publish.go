@@ -33,7 +33,7 @@ func (t Thread) Publish(ctx context.Context, batch backport.Batch, results []bac
 	var replyErr error
 	mistyped := slices.DeleteFunc(slices.Clone(results), func(r backport.Result) bool { return !r.Mistyped })
 	if len(mistyped) > 0 {
-		replyErr = t.Reply(ctx, render.Mistakes(batch.Event.Actor.Login, mistyped))
+		replyErr = t.Reply(ctx, t.store.Links.Mistakes(batch.Event.Actor.Login, mistyped))
 	}
 	change := revise(first.merged, t.store.Started, batch, results)
 	change.pause = racePause

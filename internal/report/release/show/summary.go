@@ -66,9 +66,9 @@ func summaryRow(links render.Links, row release.Row) string {
 	switch row.Next.Kind {
 	case release.Nothing:
 	case release.Ask:
-		next = fmt.Sprintf("Comment %s on %s", markdown.Code("/backport "+row.Target.String()), link(row.Next.Pull))
+		next = fmt.Sprintf("Comment %s on %s", links.Command.Code(row.Target.String()), link(row.Next.Pull))
 	case release.AskNow:
-		next = fmt.Sprintf("Comment %s on %s", markdown.Code("/backport --now "+row.Target.String()), link(row.Next.Pull))
+		next = fmt.Sprintf("Comment %s on %s", links.Command.Code("--now", row.Target.String()), link(row.Next.Pull))
 	default:
 		next = markdown.Code(strings.Join(command(links, row, true), " "))
 	}

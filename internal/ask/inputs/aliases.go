@@ -1,0 +1,39 @@
+package inputs
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/org/backport-action/internal/ask/target"
+	"github.com/org/backport-action/internal/markdown"
+	"github.com/org/backport-action/internal/typed"
+)
+
+type aliasList target.Aliases
+
+var lineComment = regexp.MustCompile(`(^|\s)#.*`)
+
+func (l *aliasList) EnvDecode(text string) (err error) {
+	if isNone(text) {
+		return nil
+	}
+	var aliases target.Aliases
+	for _, line := range typed.Lines(text) {
+		if line = strings.TrimSpace(lineComment.ReplaceAllString(line, "")); line == "" {
+			continue
+		}
+		key, value, _ := strings.Cut(line, ":")
+		name, branches := typed.Words(key), typed.Names(value)
+		secondPair := slices.ContainsFunc(branches[:max(len(branches)-1, 0)], func(b string) bool { return strings.HasSuffix(b, ":") })
+		if len(name) != 1 || len(branches) == 0 || secondPair {
+			return fmt.Errorf("%s must be one name, a colon, and branches or none, on a line of its own", markdown.Code(line))
+		}
+		if aliases, err = target.AddAlias(aliases, name[0], slices.DeleteFunc(branches, isNone)); err != nil {
+			return err
+		}
+	}
+	*l = aliasList(aliases)
+	return nil
+}
