@@ -72,6 +72,8 @@ func judgeRepicked(p plan, b openBackport) plan {
 			p.result.Reason = "It no longer merges, and picking it again conflicts. A person must take over."
 		}
 		return p
+	case status == StatusCreated && b.State.Base.Hash == p.tip():
+		p.result.Reason = strings.TrimSpace("It was picked again. " + p.result.Reason)
 	case status == StatusCreated:
 		p.result.Reason = strings.TrimSpace("It was picked again, since the target has moved. " + p.result.Reason)
 	}

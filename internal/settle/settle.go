@@ -44,11 +44,14 @@ func Files(files []File) []Result {
 			results = append(results, result)
 		}
 	}
-	if len(results) == 0 || slices.ContainsFunc(files, usesUnknownName) {
+	if len(results) == 0 || NeedsMore(files) {
 		return nil
 	}
 	return results
 }
+
+// NeedsMore reports whether a commit seems to use something that the target lacks.
+func NeedsMore(files []File) bool { return slices.ContainsFunc(files, usesUnknownName) }
 
 func (f File) isText() bool {
 	return !slices.ContainsFunc([][]byte{f.Base, f.Target, f.Source}, func(text []byte) bool {

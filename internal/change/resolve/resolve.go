@@ -69,6 +69,8 @@ type Result struct {
 	Places     []Place
 	Resolvable bool
 	Warnings   []string
+
+	needsMore bool // it could be settled, but seems to use something that the target lacks
 }
 
 // Resolved reports whether no conflict is left.

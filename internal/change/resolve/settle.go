@@ -44,11 +44,33 @@ type settler struct {
 	// partly also settles a pick in which conflicts are left.
 	partly bool
 	places []Place
+	// clean are the picks that had no conflict.
+	clean []cleanPick
+}
+
+type cleanPick struct {
+	change git.Change
+	onto   git.Tree
+	picked git.Pick
+}
+
+// needsMore reports whether one of the clean picks seems to use something that the target lacks. So the
+// verdict on a pull request does not depend on whether it was squashed.
+func (s *settler) needsMore(ctx context.Context) (bool, error) {
+	for _, c := range s.clean {
+		if files, err := s.read(ctx, c.change, c.onto, c.picked); err != nil || settle.NeedsMore(files) {
+			return true, err
+		}
+	}
+	return false, nil
 }
 
 // Pick implements [pick.Git].
 func (s *settler) Pick(ctx context.Context, change git.Change, onto git.Tree, rules git.Rules) (git.Pick, error) {
 	picked, err := s.Git.Pick(ctx, change, onto, rules)
+	if err == nil && len(picked.Conflicts) == 0 {
+		s.clean = append(s.clean, cleanPick{change, onto, picked})
+	}
 	if err != nil || len(picked.Texts) == 0 || !s.partly && len(picked.Texts) < len(picked.Conflicts) {
 		return picked, err
 	}
@@ -135,10 +157,13 @@ func (r Resolver) settle(ctx context.Context, request Request, result Result) Re
 	}
 	s := &settler{Git: r.Picker.Git, files: r.Files}
 	series, err := pick.Picker{Git: s, Rules: r.Picker.Rules}.Apply(ctx, pick.Series{Tree: request.Onto}, request.Landing)
+	if err == nil && series.Clean() {
+		result.needsMore, err = s.needsMore(ctx)
+	}
 	switch {
 	case err != nil:
 		result.Warnings = append(result.Warnings, fault.Warning("cannot tell whether the conflict can be settled", err))
-	case !series.Clean():
+	case !series.Clean(), result.needsMore:
 	case request.Settling == Apply:
 		result.Kind, result.Series, result.Places = seal.Settled, series, s.places
 	default:
@@ -150,7 +175,7 @@ func (r Resolver) settle(ctx context.Context, request Request, result Result) Re
 // draft picks every commit with markers where it conflicts. With Apply, it settles the places that it can.
 func (r Resolver) draft(ctx context.Context, request Request, result Result) (Result, error) {
 	picker, s := r.Picker, &settler{Git: r.Picker.Git, files: r.Files, partly: true}
-	if request.Settling == Apply && r.Files != nil {
+	if request.Settling == Apply && r.Files != nil && !result.needsMore {
 		picker.Git = s
 	}
 	series, err := picker.ApplyWithMarkers(ctx, pick.Series{Tree: request.Onto}, request.Landing)

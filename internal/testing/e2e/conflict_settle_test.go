@@ -58,8 +58,9 @@ func TestResolveReplacesOurUntouchedDraft(t *testing.T) {
 	pull, drafting := w.touching(), with{"on_conflict": "draft"}
 	assert.Assert(t, w.dispatch(pull, release, drafting).ended(0, statuses{release: "conflict"}).result().Resolvable)
 
-	w.say(pull, "/backport --resolve "+release, drafting).ended(0, statuses{release: "exists"})
+	run := w.say(pull, "/backport --resolve "+release, drafting).ended(0, statuses{release: "exists"})
 
+	assertContains(t, run.result().Reason, "It was picked again. The action settled")
 	w.assertSettledBackport()
 	assert.Assert(t, !strings.Contains(w.backport().Snapshot().Body, "This has conflicts"))
 }
@@ -127,4 +128,16 @@ func TestAUnionRuleBringsAnEntryWithoutItsNeighbours(t *testing.T) {
 	w.dispatch(pull, release, with{"conflict_rules": "a.txt: union"}).ended(0, statuses{release: "created"})
 
 	assert.Equal(t, w.repo.File(w.backport().Snapshot().Head, "a.txt"), lines("a.txt", changed{3: "the fix\na.txt 3"}))
+}
+
+func TestAnUnknownNameInAnyCommitKeepsAConflictUnsettled(t *testing.T) {
+	w := newWorld(t, release)
+	w.repo.Commit(release, edit("a.txt", changed{4: "release"}))
+	w.merged(edit("b.txt", changed{1: "retryLimit := 3"}))
+	pull := w.open(fix(), edit("b.txt", changed{1: "retryLimit := 3", 20: "check(retryLimit)"})).
+		Merge(fakegithub.MergeOptions{Method: fakegithub.Rebase})
+
+	run := w.dispatch(pull, release, applying, with{"on_conflict": "draft"}).ended(0, statuses{release: "conflict"})
+
+	assert.DeepEqual(t, run.result().Conflicts, []string{"a.txt"})
 }
