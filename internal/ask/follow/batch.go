@@ -36,6 +36,9 @@ func (f *Follower) fill(
 	if err := f.shortOfCalls(round); err != nil {
 		return false, err
 	}
+	if lead.Pull.Lone() {
+		return f.fillForCommit(ctx, lead, batch)
+	}
 	if f.Settings.TitlePattern != nil && (!lead.recent || lead.unfinished || f.Finder.Names().TitleMayAsk(lead.Pull)) {
 		// The record is needed in any case, and saves the call for the title at the merge.
 		record, _ := read()

@@ -14,7 +14,7 @@ import (
 // Changed returns the round for an event on a pull request. It is empty unless that says it is a backport.
 func (f *Follower) Changed(ctx context.Context, pull forge.Pull) (Round, error) {
 	l := f.newLeads()
-	originals := l.addBackport(pull)
+	originals := withCommits(l.addBackport(pull), pull)
 	round := Round{moved: f.targetOf(pull)}
 	if len(originals) == 0 || pull.Open {
 		round.Leads = l.sorted()
@@ -23,8 +23,18 @@ func (f *Follower) Changed(ctx context.Context, pull forge.Pull) (Round, error) 
 	return f.afterEnding(ctx, round, l, originals, pull.Merged())
 }
 
-// IsBackport reports whether a pull request says that it is a backport.
-func (f *Follower) IsBackport(pull forge.Pull) bool { return len(f.newLeads().addBackport(pull)) > 0 }
+// withCommits adds 0 to a backport's originals if it has ended, and names a commit.
+func withCommits(originals []int, backport forge.Pull) []int {
+	if !backport.Open && presence.NamesCommit(backport) {
+		return append(originals, 0)
+	}
+	return originals
+}
+
+// IsBackport reports whether a pull request says that it is a backport. That of a commit counts once it has ended.
+func (f *Follower) IsBackport(pull forge.Pull) bool {
+	return len(withCommits(f.newLeads().addBackport(pull), pull)) > 0
+}
 
 // Merged returns the round for what the text of a merged pull request reverts or fixes. Its commits'
 // messages are left to the push, or to the sweep.
@@ -68,7 +78,7 @@ func (f *Follower) Pushed(ctx context.Context, push Push) (Round, error) {
 	}
 	isTarget := push.Branch != base
 	for _, pull := range push.Merged {
-		originals := l.addBackport(pull)
+		originals := withCommits(l.addBackport(pull), pull)
 		ended, isTarget = append(ended, originals...), isTarget || len(originals) > 0
 	}
 	if isTarget {
@@ -84,7 +94,8 @@ func (f *Follower) Pushed(ctx context.Context, push Push) (Round, error) {
 	return f.afterEnding(ctx, round, l, ended, isTarget)
 }
 
-// addReverted adds the originals that were reverted, each with its open backports, and returns their numbers.
+// addReverted adds the originals that were reverted, each with its open backports, and returns their
+// numbers. That of a commit is 0.
 func (f *Follower) addReverted(ctx context.Context, l leads, links []followup.Link) ([]int, error) {
 	var numbers []int
 	for _, link := range links {
@@ -92,7 +103,7 @@ func (f *Follower) addReverted(ctx context.Context, l leads, links []followup.Li
 			l.of(link.Original).reverted, numbers = true, append(numbers, link.Original)
 		}
 	}
-	if len(numbers) == 0 {
+	if !slices.ContainsFunc(links, func(link followup.Link) bool { return link.Reverts }) {
 		return nil, nil
 	}
 	// A backport that somebody else opened may have no row yet.
@@ -103,6 +114,10 @@ func (f *Follower) addReverted(ctx context.Context, l leads, links []followup.Li
 	}
 	for _, number := range numbers {
 		l.of(number).backports = all.of(number).backports
+	}
+	l.addCarriedReverts(open, links)
+	if len(l.byCommit) > 0 {
+		numbers = append(numbers, 0)
 	}
 	return numbers, err
 }

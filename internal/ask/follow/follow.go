@@ -21,6 +21,8 @@ import (
 type GitHub interface {
 	followup.GitHub
 	Pull(ctx context.Context, repo git.Repo, number int) (forge.Pull, error)
+	Lone(ctx context.Context, repo git.Repo, base, hash string) (forge.Pull, error)
+	StackMembers(ctx context.Context, repo git.Repo, stack int) ([]forge.Pull, error)
 	OpenPulls(ctx context.Context, repo git.Repo) ([]forge.Pull, error)
 	OpenInto(ctx context.Context, repo git.Repo, base string) ([]forge.Pull, error)
 	ClosedSince(ctx context.Context, repo git.Repo, base string, since time.Time) ([]forge.Pull, error)
@@ -63,6 +65,7 @@ type Round struct {
 	// moved is the target that an event is about. In a sweep, every target is.
 	moved forge.Target
 	// ended are the originals whose backport may have ended, so that what waits for them can go on.
+	// Any commit without a pull request is 0.
 	ended map[int]bool
 	// listed has every open pull request into the targets that the round is about.
 	listed map[forge.Ref]bool
@@ -77,6 +80,7 @@ type Lead struct {
 	recent     bool // it may have targets, and was updated within the sweep's two days
 	reverted   bool // a new commit of its base seems to revert it
 	copied     bool // a new commit of the round's target says that it is a copy of it
+	shares     bool // it went together with a newer original, whose result it takes
 	// backports say that they were opened for it. Carriers may bring it along, and matter only if it has a row for them.
 	backports, carriers []forge.Pull
 }
@@ -86,10 +90,12 @@ type leads struct {
 	home       git.Repo
 	branchName backport.Template
 	byNumber   map[int]*Lead
+	// byCommit has the reverted commits whose backports are open, by the hashes that those give.
+	byCommit map[string]*Lead
 }
 
 func (f *Follower) newLeads() leads {
-	return leads{f.Settings.Repo, f.Settings.BranchName, map[int]*Lead{}}
+	return leads{f.Settings.Repo, f.Settings.BranchName, map[int]*Lead{}, map[string]*Lead{}}
 }
 
 func (l leads) of(number int) *Lead {
@@ -112,7 +118,11 @@ func (l leads) addBackport(pull forge.Pull) []int {
 			lead.carriers = append(lead.carriers, pull)
 		}
 	}
-	if pull.Open { // until it ends, nothing changes for what it only carries along
+	if pull.Open { // until it ends, nothing changes for a prerequisite that it carries along
+		for _, number := range presence.Together(pull, l.home) {
+			lead := l.of(number)
+			lead.carriers, lead.shares = append(lead.carriers, pull), true
+		}
 		return direct
 	}
 	for _, number := range carried {
@@ -139,14 +149,19 @@ func (f *Follower) addUnfinished(ctx context.Context, l leads) error {
 }
 
 // sorted returns the oldest merge first. Those known only by a backport come before all, so that what
-// waited for them finds them ended.
+// waited for them finds them ended. Those that take another's result come after all.
 func (l leads) sorted() []Lead {
 	var sorted []Lead
 	for _, lead := range l.byNumber {
 		sorted = append(sorted, *lead)
 	}
+	for _, lead := range l.byCommit {
+		sorted = append(sorted, *lead)
+	}
+	rank := map[bool]int{false: 0, true: 1}
 	slices.SortFunc(sorted, func(a, b Lead) int {
-		return cmp.Or(a.Pull.MergedAt.Compare(b.Pull.MergedAt), a.Pull.Number-b.Pull.Number)
+		return cmp.Or(rank[a.shares]-rank[b.shares], a.Pull.MergedAt.Compare(b.Pull.MergedAt), a.Pull.Number-b.Pull.Number,
+			cmp.Compare(a.Pull.MergeCommit, b.Pull.MergeCommit))
 	})
 	return sorted
 }

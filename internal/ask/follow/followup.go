@@ -30,6 +30,9 @@ func (f *Follower) readLinks(ctx context.Context, commits []git.Commit, merged, 
 	}
 	finder := &followup.Finder{GitHub: f.GitHub, Repo: f.Settings.Repo, Known: known}
 	links, err := finder.Links(ctx, texts)
+	if err == nil {
+		links, err = f.withStacks(ctx, links, known)
+	}
 	if err != nil {
 		return nil, nil, fmt.Errorf("cannot find what the new commits revert or fix: %w", err)
 	}

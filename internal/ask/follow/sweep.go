@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/org/backport-action/internal/ask/target"
+	"github.com/org/backport-action/internal/change/presence"
 	"github.com/org/backport-action/internal/fault"
 	"github.com/org/backport-action/internal/forge"
 	"github.com/org/backport-action/internal/git"
@@ -37,7 +38,7 @@ func (f *Follower) Sweep(ctx context.Context) (Round, error) {
 	for _, pull := range slices.Concat(open, closed) {
 		originals := l.addBackport(pull)
 		labelled := len(f.Settings.Labels) > 0 && pull.HasLabel(f.Settings.Labels[0])
-		if pull.Open && (len(originals) > 0 || labelled) {
+		if pull.Open && (len(originals) > 0 || labelled || presence.NamesCommit(pull)) {
 			round.Open = append(round.Open, pull)
 		}
 	}
@@ -49,7 +50,7 @@ func (f *Follower) Sweep(ctx context.Context) (Round, error) {
 		}
 	}
 
-	round.FollowUps, err = f.sweepBases(ctx, l, merged, round.since)
+	round.FollowUps, err = f.sweepBases(ctx, l, open, merged, round.since)
 	if fault.CauseOf(err) == fault.RateLimit {
 		return Round{}, err
 	} else if err != nil {
@@ -98,14 +99,14 @@ func (f *Follower) listAll(ctx context.Context, since time.Time) (open, closed [
 
 // sweepBases marks the leads that recent commits of the default branch revert, and returns the follow-ups.
 // On other bases, only the text of a merged pull request is read.
-func (f *Follower) sweepBases(ctx context.Context, l leads, merged []forge.Pull, since time.Time) ([]Sequel, error) {
+func (f *Follower) sweepBases(ctx context.Context, l leads, open, merged []forge.Pull, since time.Time) ([]Sequel, error) {
 	limit := fewCommits
 	for _, lead := range l.byNumber {
 		if lead.unfinished || len(lead.backports) > 0 {
 			limit = manyCommits
 		}
 	}
-	if len(l.byNumber) == 0 && len(merged) == 0 {
+	if len(l.byNumber) == 0 && len(merged) == 0 && !slices.ContainsFunc(open, presence.NamesCommit) {
 		return nil, nil
 	}
 	base, err := f.Finder.DefaultBranch(ctx)
@@ -120,6 +121,7 @@ func (f *Follower) sweepBases(ctx context.Context, l leads, merged []forge.Pull,
 	f.Finder.Names().HintTitles(commits)
 	recent := slices.DeleteFunc(slices.Clone(merged), func(p forge.Pull) bool { return p.MergedAt.Before(since) })
 	links, followUps, err := f.readLinks(ctx, commits, recent, merged)
+	l.addCarriedReverts(open, links)
 	for _, link := range links {
 		for number, lead := range l.byNumber {
 			lead.reverted = lead.reverted || link.Reverts && (link.Original == number || link.Original == 0)

@@ -116,13 +116,18 @@ func (f *Follower) conflictHolds(ctx context.Context, round Round, repo git.Repo
 	}
 	// If what it needs is on its way by now, it only has to wait.
 	coming := f.newLeads()
+	var commits []string
 	for _, pull := range round.Open {
 		if f.targetOf(pull).Is(row.Target) {
 			coming.addBackport(pull)
+			commits = append(commits, presence.Commits(pull)...)
 		}
 	}
 	needs := slices.Concat(row.Prerequisites, row.Conflict.Suspects)
-	isComing := func(p backport.Prerequisite) bool { return coming.byNumber[p.Number] != nil }
+	isComing := func(p backport.Prerequisite) bool {
+		isIt := func(hash string) bool { return strings.HasPrefix(string(p.Commit), hash) }
+		return coming.byNumber[p.Number] != nil || slices.ContainsFunc(commits, isIt)
+	}
 	if len(needs) > 0 && !slices.ContainsFunc(needs, func(p backport.Prerequisite) bool { return !isComing(p) }) {
 		return false, nil
 	}

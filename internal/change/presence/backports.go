@@ -92,10 +92,12 @@ func relate(ctx context.Context, github seal.GitHub, numberInHead int, ch change
 		return Backport{}, false, nil
 	}
 	text := textOf(pull)
-	if !ch.isRevert && text.revert || text.partials > ch.partials {
+	says := shareRef(text.pulls, ch.refs) || namesHash(text.hashes, ch.merged.Hash)
+	// Where the original is only carried along, the title and the description are another's.
+	carriedAlong := includesOthers(pull) && !named && !says
+	if !carriedAlong && (!ch.isRevert && text.revert || text.partials > ch.partials) {
 		return Backport{}, false, nil
 	}
-	says := shareRef(text.pulls, ch.refs) || namesHash(text.hashes, ch.merged.Hash)
 	switch {
 	case named && pull.Number == q.Recorded:
 		return Backport{Pull: pull, Direct: true, Placeholder: true}, true, nil
@@ -173,10 +175,18 @@ func Originals(pull forge.Pull, home git.Repo, numberInHead int) (direct, others
 const IncludesNote = "**This also includes "
 
 // Included returns the prerequisites, which are pull requests of home, that a backport of ours says it includes.
-func Included(pull forge.Pull, home git.Repo) []int {
+func Included(pull forge.Pull, home git.Repo) []int { return included(pull, home, "") }
+
+// TogetherEnd ends that note where it names originals that were asked for together.
+const TogetherEnd = "**, as they were asked for together."
+
+// Together returns those of [Included] that were asked for together with the backport's own original.
+func Together(pull forge.Pull, home git.Repo) []int { return included(pull, home, TogetherEnd) }
+
+func included(pull forge.Pull, home git.Repo, noteEnd string) []int {
 	var numbers []int
 	for paragraph := range strings.Lines(pull.Body) {
-		if list, ok := strings.CutPrefix(paragraph, IncludesNote); ok {
+		if list, ok := strings.CutPrefix(paragraph, IncludesNote); ok && strings.HasSuffix(strings.TrimSpace(list), noteEnd) {
 			list, _, _ = strings.Cut(list, "**")
 			for _, ref := range forge.Refs(list, pull.Repo) {
 				if ref.In(home) {
@@ -194,11 +204,26 @@ func Included(pull forge.Pull, home git.Repo) []int {
 func includesOthers(pull forge.Pull) bool { return strings.Contains(pull.Body, IncludesNote) }
 
 // NamesCommit reports whether a pull request's text says that it is the backport of a commit, or may include one.
-func NamesCommit(pull forge.Pull) bool {
-	return len(textOf(pull).hashes) > 0 || includedCommit.MatchString(pull.Body)
+func NamesCommit(pull forge.Pull) bool { return len(Commits(pull)) > 0 }
+
+// Commits returns the hashes, which may be abbreviated, of the commits that [NamesCommit] finds.
+func Commits(pull forge.Pull) []string {
+	return slices.Concat(textOf(pull).hashes, includedCommits(pull))
 }
 
-var includedCommit = regexp.MustCompile(`(?m)^` + regexp.QuoteMeta(IncludesNote) + `[^*]*\b[0-9a-f]{12}\b`)
+// IncludesCommit reports whether a backport of ours says that it carries along the commit, as [Commits] gives it.
+func IncludesCommit(pull forge.Pull, hash string) bool {
+	return slices.Contains(includedCommits(pull), hash)
+}
+
+func includedCommits(pull forge.Pull) []string {
+	return shortHash.FindAllString(strings.Join(includesLine.FindAllString(pull.Body, -1), " "), -1)
+}
+
+var (
+	includesLine = regexp.MustCompile(`(?m)^` + regexp.QuoteMeta(IncludesNote) + `[^*]*`)
+	shortHash    = regexp.MustCompile(`\b[0-9a-f]{12}\b`)
+)
 
 // Stamp sums up a backport's state, so that a later run can tell from a list that it has not changed.
 func Stamp(pull forge.Pull) string {

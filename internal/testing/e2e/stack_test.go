@@ -3,6 +3,7 @@ package e2e
 import (
 	"fmt"
 	"testing"
+	"time"
 
 	"gotest.tools/v3/assert"
 
@@ -80,4 +81,16 @@ func TestAStackThatOneMergeCommitLandedIsSuspectedAsAWhole(t *testing.T) {
 	w.dispatch(pull, release).ended(1, statuses{release: "conflict"})
 
 	assertContains(t, only(t, said(pull)), stack.Members[0].Snapshot().MergeSHA[:7])
+}
+
+func TestTheRevertOfAStacksMergeCommitStopsEveryMember(t *testing.T) {
+	inEachWay(t, pushOrSweep, func(t *testing.T, w *world, how way) {
+		w.repo.OpenStack(layer(fix()), layer(adding("top"))).Merge(fakegithub.StackMerge{Method: fakegithub.MergeCommit})
+		merge := w.repo.SHA("main")
+		w.sweep()
+		w.hub.Advance(72 * time.Hour)
+		w.repo.Commit("main", saying("Take the stack out\n\nThis reverts commit "+merge+".", undoFix()))
+
+		w.hears(how, news{push: fakerunner.PushSpec{Before: merge}}).endedInTurn(0, "skipped", "skipped")
+	})
 }
