@@ -114,7 +114,7 @@ func pendingOf(p plan, b openBackport) *completion {
 }
 
 // planSuperseded stops our open backport of a change that the target has got in another way, which
-// merging it might double. It is closed unless a person has worked on it.
+// merging it might double. It is closed unless a person has worked on it, or others went together with it.
 func planSuperseded(p plan, b openBackport) plan {
 	if b.Kind == seal.None {
 		return p
@@ -125,6 +125,14 @@ func planSuperseded(p plan, b openBackport) plan {
 		return p
 	}
 	original := forge.NameOf(p.task.original, b.Repo)
+	// Only a new pick tells whether the others are still missing.
+	if len(pull.Carried(b.Pull)) > 0 && (p.current == nil || len(p.carried) > 0) {
+		p.result.Reason += fmt.Sprintf(" %s stays open for what goes together with it.", p.task.refer(b.Number))
+		p.stop.Notice = pull.Notice{Key: "partly-needed", Text: fmt.Sprintf("Nothing of %s is left to bring to %s, "+
+			"so this backport is not to be merged automatically. It stays open for the other changes in it. "+
+			"Check that it doubles nothing.", original, markdown.Code(b.Pull.Base.Name))}
+		return p
+	}
 	p.stop.Close, p.result.Ask.ClosedBackport = true, b.Number
 	p.stop.Notice = pull.Notice{Key: "not-needed", Text: fmt.Sprintf(
 		"Closed, since nothing of %s is left to bring to %s.", original, markdown.Code(b.Pull.Base.Name))}

@@ -35,11 +35,12 @@ func (r baseRevert) precedes(backport Pull) bool {
 }
 
 // judgeReverted stops a backport whose original has been reverted since it was opened. Ours is closed if it
-// is untouched, unless a person is asking for it just now. It may be closed already, by a run that was cut short.
+// is untouched, unless a person is asking for it just now, or others went together with it and would be lost.
+// It may be closed already, by a run that was cut short.
 func judgeReverted(p plan, b openBackport, revert baseRevert) plan {
 	t := p.task
 	home, base := t.original.Repo, markdown.Code(t.original.Base.Name)
-	closes := !b.Open || b.Untouched && !t.via.personal()
+	closes := !b.Open || b.Untouched && !t.via.personal() && len(pull.Carried(b.Pull)) == 0
 	news := fmt.Sprintf("%s was reverted on %s by %s", forge.NameOf(t.original, b.Repo), base, revert.name(home, b.Repo))
 	text := news + ", so this backport is not to be merged automatically. Check that it is still wanted."
 	switch {

@@ -44,6 +44,9 @@ func judgeSoak(naming target.Naming, soak time.Duration, now time.Time, p plan) 
 	if p.decided() {
 		return p
 	}
-	return p.ended(StatusWaiting, fault.Soak, fmt.Sprintf("It soaks on %s until %s. To skip the wait, %s.",
-		markdown.Code(t.original.Base.Name), until.UTC().Format(time.DateOnly+" 15:04 UTC"), t.askAgain("--now")))
+	reason := fmt.Sprintf("It soaks on %s until %s.", markdown.Code(t.original.Base.Name), until.UTC().Format(time.DateOnly+" 15:04 UTC"))
+	if t.original.Lone() {
+		reason += " Nothing remembers a commit, so ask again then."
+	}
+	return p.ended(StatusWaiting, fault.Soak, fmt.Sprintf("%s To skip the wait, %s.", reason, t.askAgain("--now")))
 }

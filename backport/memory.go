@@ -20,15 +20,17 @@ type memory struct {
 	lists    *presence.Lists
 	labelled map[string][]Pull
 	results  map[string]Record // by the original's ID
-	rules    *sign.Rules
-	forks    *forks
+	// members has the records of carried originals as they were first read, by ID.
+	members map[string]Record
+	rules   *sign.Rules
+	forks   *forks
 }
 
 func newMemory(github GitHub, settings Settings) *memory {
 	lister := extend(github)
 	return &memory{
 		github: lister, lists: presence.NewLists(lister), labelled: map[string][]Pull{}, results: map[string]Record{},
-		rules: newRules(github), forks: newForks(github, settings),
+		members: map[string]Record{}, rules: newRules(github), forks: newForks(github, settings),
 	}
 }
 

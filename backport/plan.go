@@ -25,7 +25,7 @@ type plan struct {
 	// current is our open backport that is to be picked again, or nil.
 	current *openBackport
 	// carried are the older originals that go into its backport.
-	carried []Pull
+	carried []member
 
 	addLabel     string   // to the original
 	removeLabels []string // from the original

@@ -91,8 +91,10 @@ func (pl planner) pick(ctx context.Context, p plan, batch []plan) plan {
 			Draft: pl.drafts(p),
 		})
 	// A change and its undoing that go together add up to nothing, yet neither is on the target.
-	case len(p.carried) == 0 && series.Tree == onto, len(p.carried) > 0 && !picksOf(series, p.task.original):
+	case len(p.carried) == 0 && series.Tree == onto:
 		return judgeEmpty(p, series)
+	case len(p.carried) > 0 && !picksOf(series, p.task.original):
+		return pl.judgeCovered(ctx, p, series, onto)
 	}
 	return pl.build(ctx, p, resolve.Plain(series))
 }

@@ -20,6 +20,13 @@ type group struct {
 	pipeline *Pipeline
 }
 
+// A member is an older original that goes into a newer one's backport.
+type member struct {
+	plan   plan // as far as its pick
+	read   *reader
+	revert *Commit // on its base, or nil
+}
+
 // membersAround returns the IDs of the originals that a task goes together with.
 func membersAround(t task) (older, newer []string) {
 	ids := strings.Fields(t.Ask.Together)
@@ -34,6 +41,11 @@ func membersAround(t task) (older, newer []string) {
 func (g group) join(ctx context.Context, p plan) plan {
 	t, exists := p.task, p.result.Status == StatusExists
 	_, newer := membersAround(t)
+	// The request is as old as the carrier's read, so it does not ask anew after a later disable.
+	if before, read := g.pipeline.memory.members[forge.IDOf(t.original)]; read &&
+		t.recorded.Disabled() && t.recorded.Disables > before.Find(t.Target).Disables {
+		return yieldTo(p, t.recorded)
+	}
 	if t.UpToDate || p.decided() && !exists || p.current != nil {
 		return p
 	}
@@ -83,7 +95,11 @@ func share(p plan, carrier string, row Result) plan {
 	case row.Conflict != nil || row.NeedsPerson():
 		reason += ". A person is needed there."
 	case row.Status == StatusWaiting:
-		reason, cause = reason+", which has to wait. The sweep goes on with both.", fault.Order
+		next := "The sweep goes on with both."
+		if forge.ParseID(carrier, Repo{}).Lone() {
+			next = "Nothing remembers a commit, so ask for both again later."
+		}
+		reason, cause = reason+", which has to wait. "+next, fault.Order
 	default:
 		reason += "."
 	}
@@ -105,16 +121,18 @@ func (g group) carry(ctx context.Context, p plan) plan {
 	}
 	var landings []source.Landing
 	for _, id := range older {
-		member := g.planOf(ctx, id, p)
-		inCurrent := p.current != nil && member.result.Status == StatusExists && member.result.Number == p.current.Number
-		reason := fmt.Sprintf("It goes together with %s. %s", member.task.name(), member.result.Reason)
-		switch status := member.result.Status; {
+		m := g.memberOf(ctx, id, p)
+		result := m.plan.result
+		inCurrent := p.current != nil && result.Status == StatusExists && result.Number == p.current.Number
+		reason := fmt.Sprintf("It goes together with %s. %s", m.plan.task.name(), result.Reason)
+		switch status := result.Status; {
+		case t.via == ViaCommand && m.plan.task.recorded.Disabled() && !inCurrent: // the command does not name it
 		case status == StatusFailed:
-			return p.failed(fault.New(member.result.Cause, reason))
+			return p.failed(fault.New(result.Cause, reason))
 		case status == StatusWaiting:
 			return p.ended(StatusWaiting, fault.Order, reason)
-		case !member.decided() || inCurrent:
-			landings, p.carried = append(landings, member.has.Rest), append(p.carried, member.task.original)
+		case !m.plan.decided() || inCurrent:
+			landings, p.carried = append(landings, m.plan.has.Rest), append(p.carried, m)
 		}
 	}
 	if len(landings) > 0 {
@@ -125,13 +143,16 @@ func (g group) carry(ctx context.Context, p plan) plan {
 	return p
 }
 
-// planOf takes an older original as far as its pick, as its own request would.
-func (g group) planOf(ctx context.Context, id string, carrier plan) plan {
+// memberOf takes an older original as far as its pick, as its own request would.
+func (g group) memberOf(ctx context.Context, id string, carrier plan) member {
 	t := carrier.task
 	original, err := g.read(ctx, id, t.original)
 	var record Record
 	if err == nil {
 		record, err = g.recordOf(ctx, original)
+	}
+	if _, read := g.pipeline.memory.members[id]; !read && err == nil {
+		g.pipeline.memory.members[id] = record
 	}
 	ask := Ask{Now: t.Ask.Now, ForcedAt: t.Ask.ForcedAt}
 	request := Request{Target: t.Target, Tip: carrier.tip(), Source: target.ByHand, Ask: ask, Err: err}
@@ -140,12 +161,17 @@ func (g group) planOf(ctx context.Context, id string, carrier plan) plan {
 	plans := []plan{admit(pl.settings.naming(), tasks[0])}
 	pl.check(ctx, plans)
 	pl.prefetch(ctx, plans)
-	if plans[0].has != nil {
-		if _, err := pl.read.landing(); err != nil {
-			return plans[0].failed(err)
-		}
+	m := member{plan: plans[0], read: pl.read}
+	if m.plan.has == nil {
+		return m
 	}
-	return plans[0]
+	if _, err = pl.read.landing(); err == nil {
+		m.revert, err = pl.read.baseRevert()
+	}
+	if err != nil {
+		m.plan = m.plan.failed(err)
+	}
+	return m
 }
 
 func (g group) read(ctx context.Context, id string, carrier Pull) (Pull, error) {
@@ -154,6 +180,34 @@ func (g group) read(ctx context.Context, id string, carrier Pull) (Pull, error) 
 		return github.Lone(ctx, carrier.Repo, carrier.Base.Name, id)
 	}
 	return github.Pull(ctx, carrier.Repo, named.Number)
+}
+
+// carriedIn returns the members that a series has a commit of, and the reverts of them that it lacks.
+func carriedIn(s pick.Series, members []member) (originals []Pull, reverted []pull.Reverted) {
+	for _, m := range members {
+		original := m.plan.task.original
+		if !picksOf(s, original) {
+			continue
+		}
+		originals = append(originals, original)
+		if m.revert != nil && !slices.ContainsFunc(s.Picks, func(c pick.Picked) bool { return c.Source.Hash == m.revert.Hash }) {
+			reverted = append(reverted, pull.Reverted{Original: original, By: *m.revert})
+		}
+	}
+	return originals, reverted
+}
+
+// judgeCovered decides an original of which nothing is left after the older ones that it carries. They go without it.
+func (pl planner) judgeCovered(ctx context.Context, p plan, series pick.Series, onto Tree) plan {
+	l, _ := pl.read.landing() // it has been picked
+	alone, err := pl.read.picker.Apply(ctx, pick.Series{Tree: onto}, l)
+	switch {
+	case err != nil:
+		return p.failed(err)
+	case series.Tree == onto, alone.Clean() && alone.Tree == onto:
+		return judgeEmpty(p, series)
+	}
+	return p.ended(StatusSkipped, "", "The older changes that it was asked for together with hold all of it.")
 }
 
 // picksOf reports whether a series has a commit of an original.

@@ -148,7 +148,7 @@ func (w writer) backportOf(p plan, kind seal.Kind) pull.Backport {
 	b := w.read.backportTo(p.task.Target, p.result.Branch, kind)
 	b.Revert, _ = w.read.baseRevert()
 	if p.create != nil {
-		b.Carried = slices.DeleteFunc(slices.Clone(p.carried), func(o Pull) bool { return !picksOf(p.create.work.Series, o) })
+		b.Carried, b.CarriedReverts = carriedIn(p.create.work.Series, p.carried)
 	}
 	return b
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/org/backport-action/internal/change/presence"
 	"github.com/org/backport-action/internal/fault"
+	"github.com/org/backport-action/internal/forge"
 	"github.com/org/backport-action/internal/markdown"
 )
 
@@ -17,13 +18,20 @@ import (
 func (w writer) lookAgain(ctx context.Context, p plan) plan {
 	var disabled *Result
 	var newer []presence.Backport
+	var overtaken *Pull
 	var reads errgroup.Group
 	reads.Go(func() (err error) {
 		disabled, err = w.missedDisable(ctx, p.task)
 		return err
 	})
 	reads.Go(func() (err error) {
-		newer, err = w.newerBackports(ctx, p)
+		latest, err := w.read.github.LatestInto(ctx, p.task.repo, p.task.Target.Branch)
+		if err == nil {
+			newer, err = w.read.backportsSince(ctx, p, latest)
+		}
+		if err == nil {
+			overtaken, err = w.overtakenMember(ctx, p, latest)
+		}
 		return err
 	})
 	if err := reads.Wait(); err != nil {
@@ -39,6 +47,9 @@ func (w writer) lookAgain(ctx context.Context, p plan) plan {
 	if disabled != nil {
 		p = yieldTo(p, *disabled)
 	}
+	if overtaken != nil && p.create != nil {
+		p = judgeOvertakenMember(p, *overtaken)
+	}
 	inUse := func(b presence.Backport) bool { return b.Open && head.IsHeadOf(b.Pull) }
 	if p.create != nil || slices.ContainsFunc(newer, inUse) {
 		return p
@@ -49,13 +60,35 @@ func (w writer) lookAgain(ctx context.Context, p plan) plan {
 	return p
 }
 
-func (w writer) newerBackports(ctx context.Context, p plan) ([]presence.Backport, error) {
-	latest, err := w.read.github.LatestInto(ctx, p.task.repo, p.task.Target.Branch)
-	if err != nil {
-		return nil, err
+func (r *reader) backportsSince(ctx context.Context, p plan, latest []Pull) ([]presence.Backport, error) {
+	l, _ := r.landing() // a backport from our own branch is known without it
+	return r.presence.Since(ctx, l, p.has.Branch, latest)
+}
+
+// overtakenMember returns a carried original that has got a disable or a backport since it was read, or nil.
+func (w writer) overtakenMember(ctx context.Context, p plan, latest []Pull) (*Pull, error) {
+	for _, m := range p.carried {
+		newer, err := m.read.backportsSince(ctx, m.plan, latest)
+		if err != nil {
+			return nil, err
+		}
+		disabled, err := w.missedDisable(ctx, m.plan.task)
+		if err != nil || disabled != nil || len(newer) > 0 {
+			return &m.plan.task.original, err
+		}
 	}
-	l, _ := w.read.landing() // a backport from our own branch is known without it
-	return w.read.presence.Since(ctx, l, p.has.Branch, latest)
+	return nil, nil
+}
+
+// judgeOvertakenMember drops a plan's writes, since its commits hold an original that is no longer to come.
+func judgeOvertakenMember(p plan, older Pull) plan {
+	next := "The next sweep goes on without it, or you can "
+	if p.task.original.Lone() {
+		next = "To go on without it, "
+	}
+	return plan{task: p.task, result: planFor(p.task).result}.ended(StatusWaiting, fault.Order, fmt.Sprintf(
+		"It goes together with %s, which has just been disabled or got another backport. %s%s.",
+		forge.NameOf(older, older.Repo), next, p.task.askAgain()))
 }
 
 // missedDisable reads the record anew, and returns the row of a disable that the task has not seen, or nil.

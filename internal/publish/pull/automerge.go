@@ -29,10 +29,10 @@ func (p Publisher) enableAutoMerge(ctx context.Context, e *Extras) error {
 	return p.GitHub.EnableAutoMerge(ctx, e.Pull, merge)
 }
 
-// wantsAutoMerge holds for an exact pick that is no draft, unless the original was reverted or a person
+// wantsAutoMerge holds for an exact pick that is no draft, unless an original was reverted or a person
 // has turned auto-merge off on it.
 func (o Options) wantsAutoMerge(e Extras) bool {
-	return o.AutoMerge != "" && !o.Draft && e.Backport.Kind.Exact() && e.Backport.Revert == nil &&
+	return o.AutoMerge != "" && !o.Draft && e.Backport.Kind.Exact() && e.Backport.Revert == nil && !carriesReverted(e.Pull) &&
 		!e.Pull.Draft && !e.Pull.AutoMerge && !e.removed(forge.EventAutoMergeStopped, "")
 }
 

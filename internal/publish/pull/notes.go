@@ -26,6 +26,8 @@ const (
 	rulesNote    = "**Conflicts were settled by `conflict_rules`.**"
 	unionNote    = "**A `merge=union` attribute joined conflicting lines.**"
 	revertNote   = "**The original was reverted"
+
+	carriedRevertNote = "**A part of this was reverted on its base: "
 )
 
 // Notes tell the backport's reviewers how it differs from a clean pick. They go above the templated
@@ -37,7 +39,7 @@ func Notes(b Backport, work resolve.Result) string {
 			markdown.Code(b.Original.Base.Name), forge.DescribeCommit(*b.Revert, b.Original.Repo, b.Repo)))
 	}
 	if len(b.Carried) > 0 {
-		notes = append(notes, togetherNote(b))
+		notes = append(notes, carriedRevertsNote(b), togetherNote(b))
 	}
 	switch {
 	case work.Kind == seal.Empty:
@@ -96,7 +98,9 @@ func TellsOfRevert(pull forge.Pull, revert git.Hash) bool {
 }
 
 var (
-	allNotes       = []string{revertNote, emptyNote, conflictNote, reuseNote, presence.IncludesNote, rulesNote, unionNote, settledNote}
+	allNotes = []string{
+		revertNote, carriedRevertNote, emptyNote, conflictNote, reuseNote, presence.IncludesNote, rulesNote, unionNote, settledNote,
+	}
 	notesWithFiles = []string{conflictNote, rulesNote, unionNote}
 	// A note is one line, and some have a list of files below. A person's edit may bring CRLF.
 	noteLine = regexp.MustCompile(`^.*\s*`)

@@ -52,6 +52,8 @@ type Backport struct {
 	Kind     seal.Kind
 	// Carried are the older originals that were asked for together with it, and are in it.
 	Carried []forge.Pull
+	// CarriedReverts are those of them that were reverted on their base.
+	CarriedReverts []Reverted
 	// Revert is the commit that reverted the original on its base, or nil.
 	Revert *git.Commit
 	// Fork holds the head. It is zero if Repo does.

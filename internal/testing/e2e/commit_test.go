@@ -3,6 +3,7 @@ package e2e
 import (
 	"strings"
 	"testing"
+	"time"
 
 	"gotest.tools/v3/assert"
 
@@ -89,4 +90,37 @@ func TestACommitCanConflictAndBeAProvenPrerequisite(t *testing.T) {
 	w.dispatchCommits(later, with{"prerequisites": "include"}).ended(0, statuses{release: "created"})
 	assertContains(t, commitsOf(w.backport())[0].Message, "Backported-from: main\n", "Backport-of: "+earlier)
 	w.dispatchCommits(earlier).ended(0, statuses{release: "exists"})
+}
+
+func TestTheBackportOfARevertedCommitIsClosed(t *testing.T) {
+	inEachWay(t, pushOrSweep, func(t *testing.T, w *world, how way) {
+		hash := w.pushed(fix(), "Fix it at night")
+		w.dispatchCommits(hash, mergingItself)
+
+		w.hears(how, w.reverts("main", hash)).endedInTurn(0, "skipped")
+
+		assert.Assert(t, !w.backport().Snapshot().Open)
+	})
+}
+
+func TestAConflictWaitsForTheBackportOfItsCommitAndThenGoesOn(t *testing.T) {
+	inEachWay(t, []way{byPullEvent, byPush}, func(t *testing.T, w *world, how way) {
+		hash := w.pushed(edit("a.txt", changed{3: "night"}), "Change it at night")
+		w.dispatch(w.merged(fix()), release).endedInTurn(1, "conflict")
+		w.dispatchCommits(hash)
+
+		w.sweep().endedInTurn(0, "waiting")
+		w.hears(how, w.squashes(w.backport())).endedInTurn(0, "created")
+	})
+}
+
+func TestACommitThatSoaksSaysThatNothingWillComeBackToIt(t *testing.T) {
+	w := newWorld(t, release)
+	w.merged(adding("older"))
+	w.hub.Advance(30 * time.Hour)
+
+	run := w.together("1", with{"commit": w.pushed(fix(), "Fix it at night"), "soak": "1d"}).endedInTurn(0, "waiting", "waiting")
+
+	assertContains(t, run.results[0].Reason, "ask for both again")
+	assertContains(t, run.results[1].Reason, "ask again then")
 }

@@ -164,3 +164,109 @@ func TestAGroupThatAPersonResolvesGetsNoSecondBackport(t *testing.T) {
 
 	assert.Equal(t, len(w.repo.OpenedByAPI()), 0)
 }
+
+func TestAGroupWhoseNewestIsARevertIsOneBackport(t *testing.T) {
+	w := newWorld(t, release)
+	original := w.merged(fix())
+	w.merged(adding("other"))
+	w.openRevert(original).Merge(fakegithub.MergeOptions{})
+
+	w.together("1 2 3").endedInTurn(0, "created", "created", "created")
+
+	assert.DeepEqual(t, w.brought(), []string{"other"})
+}
+
+func TestAGroupThatHoldsARevertedChangeSaysSoAndIsNotMergedUnseen(t *testing.T) {
+	w := newWorld(t, release)
+	original := w.merged(fix())
+	w.merged(adding("other"))
+	w.openRevert(original).Merge(fakegithub.MergeOptions{})
+
+	w.together("1 2", mergingItself).endedInTurn(0, "created", "created")
+
+	assertContains(t, w.backport().Snapshot().Body, "reverted on its base: #1 by "+w.repo.SHA("main")[:12])
+	assert.Assert(t, !hasAutoMerge(w.backport()))
+}
+
+func TestTheRevertOfOneStopsAGroupAndLosesNoOther(t *testing.T) {
+	t.Parallel()
+	for i, name := range []string{"older", "newest"} {
+		t.Run(name, func(t *testing.T) {
+			inEachWay(t, pushOrSweep, func(t *testing.T, w *world, how way) {
+				pulls := []*fakegithub.Pull{w.merged(fix()), w.merged(adding("other"))}
+				w.together("1 2", mergingItself)
+				w.hub.Advance(72 * time.Hour)
+
+				w.hears(how, w.reverts("main", pulls[i].Snapshot().MergeSHA), mergingItself)
+
+				assert.Assert(t, w.backport().Snapshot().Open && !hasAutoMerge(w.backport()))
+				assertContains(t, only(t, said(w.backport())), "#"+number(pulls[i])+" was reverted")
+			})
+		})
+	}
+}
+
+func TestAGroupStaysOpenIfOnlyItsNewestArrivesAnotherWay(t *testing.T) {
+	w := newWorld(t, release)
+	w.merged(adding("older"))
+	newest := w.merged(fix())
+	w.together("1 2", mergingItself)
+	w.repo.Commit(release, saying("Fix\n\n(cherry picked from commit "+newest.Snapshot().MergeSHA+")", fix()))
+
+	w.sweep(mergingItself).endedInTurn(0, "present", "exists")
+
+	assert.Assert(t, w.backport().Snapshot().Open && !hasAutoMerge(w.backport()))
+	assertContains(t, only(t, said(w.backport())), "stays open for the other changes")
+}
+
+func TestEveryRowOfAGroupTellsThatItsDraftIsResolved(t *testing.T) {
+	inEachWay(t, []way{byPullEvent, bySweep}, func(t *testing.T, w *world, how way) {
+		older := w.conflicting()
+		w.merged(adding("second"))
+		w.together("1 2", with{"on_conflict": "draft"})
+		w.backport().AddCommits(fix())
+
+		w.hears(how, newsOf(w.backport(), "synchronize")).endedInTurn(0, "exists", "exists")
+
+		assertContains(t, only(t, said(older)), "🟢 open")
+	})
+}
+
+func TestAGroupLooksAgainAtEachOfItsOriginals(t *testing.T) {
+	t.Parallel()
+	for command, want := range map[string][]string{"/backport disable " + release: {"other"}, "/backport " + release: {"a.txt", "other"}} {
+		t.Run(command, func(t *testing.T) {
+			w := newWorld(t, release)
+			older := w.merged(fix())
+			group := w.dispatchStep(w.merged(adding("other")), release, with{"pr": "1 2", "together": "true"})
+			w.say(older, "/backport "+release, with{"soak": "1h"})
+			w.hub.Advance(2 * time.Hour)
+
+			w.overtake(pushArrives, group, w.commandStep(older, command))
+			w.sweep()
+
+			assert.DeepEqual(t, w.brought(), want)
+		})
+	}
+}
+
+func TestACommandOnTheNewestDoesNotUndoAnOlderOnesDisable(t *testing.T) {
+	w := newWorld(t, release)
+	older, newest := w.merged(fix()), w.merged(adding("other"))
+	w.together("1 2", with{"soak": "1d"})
+	w.say(older, "/backport disable "+release)
+
+	w.say(newest, "/backport --now "+release)
+
+	assert.DeepEqual(t, w.brought(), []string{"other"})
+}
+
+func TestWhatOnlyTheOlderOnesHoldIsNotCalledPresent(t *testing.T) {
+	w := newWorld(t, release)
+	first, second := w.open(fix(), adding("first")), w.open(fix())
+	first.Merge(fakegithub.MergeOptions{})
+	w.repo.Commit("main", edit("a.txt", nil))
+	second.Merge(fakegithub.MergeOptions{})
+
+	w.together("1 2").endedInTurn(0, "created", "skipped")
+}
