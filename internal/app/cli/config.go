@@ -25,7 +25,7 @@ const (
 func configure(ctx context.Context, host serve.Host, f *flags) (serve.Config, error) {
 	if strings.TrimSpace(f.input("pr")+f.input("commit")) == "" && !asksForStatus(f) {
 		return serve.Config{}, fault.Mistake(
-			"`--pr` is missing. Try `backport-action --pr 123 --target release/1.0`, or `--help`")
+			"`--pr` is missing. Try `backport-action 123 release/1.0`, or `--help`")
 	}
 	server, err := findServer(host)
 	if err != nil {

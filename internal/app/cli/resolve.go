@@ -30,6 +30,7 @@ The commits are yours: your identity, signing and hooks apply. The flags are rem
 func resolveCommand(host serve.Host, log serve.Log, succeeded *bool) *cobra.Command {
 	command := &cobra.Command{
 		Use:                   "resolve <pull request> <branch> | --continue | --abort",
+		Short:                 "Resolve a conflict in your clone",
 		Long:                  resolveDescription,
 		DisableFlagsInUseLine: true,
 	}

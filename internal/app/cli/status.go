@@ -21,11 +21,14 @@ Give it the flags by which your workflow finds targets and names branches, if th
 // statusFlags are those that bear on the report. It takes the others too, so that one set serves every command.
 var statusFlags = []string{
 	"repo", "target", "maintained", "check", "candidates", "label-pattern", "title-pattern", "milestone-branch",
-	"milestone-cascade", "branch-aliases", "target-repos", "branch-name", "done-label", "json", "help",
+	"milestone-cascade", "branch-aliases", "command", "target-repos", "branch-name", "done-label", "json", "help",
 }
 
 func statusCommand(host serve.Host, log serve.Log, succeeded *bool) *cobra.Command {
-	command := &cobra.Command{Use: "status --target release/1.0", Long: statusDescription, DisableFlagsInUseLine: true}
+	command := &cobra.Command{
+		Use: "status --target release/1.0", Short: "Report what release branches lack", Long: statusDescription,
+		DisableFlagsInUseLine: true,
+	}
 	flags := addFlags(command.Flags())
 	flags.set.VisitAll(func(flag *pflag.Flag) { flag.Hidden = !slices.Contains(statusFlags, flag.Name) })
 	flags.set.Lookup("target").Usage = "Branches, globs such as release/*, or repo:branch (default: the maintained ones)."

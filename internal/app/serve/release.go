@@ -30,6 +30,9 @@ func (s Survey) Rows() []release.Row {
 // Status makes the release report. Its caller shows it, and then calls [Survey.Check].
 func Status(ctx context.Context, host Host, config Config, log Log, progress func(doing string)) (survey Survey) {
 	host, settings := host.WithDefaults(), config.Inputs.Settings
+	for _, warning := range config.Inputs.Warnings {
+		log.Warning(warning)
+	}
 	adapters, err := Connect(host, config.Server, config.Inputs.Token)
 	if err != nil {
 		return Survey{Outcome: Failure(log, err)}

@@ -22,6 +22,8 @@ type Config struct {
 	Inputs inputs.Inputs
 	// Key tells this run's replies from those to other requests. A repeated run has the same.
 	Key string
+	// Progress, if set, is told in place of the log of each step that may take a while.
+	Progress func(doing string)
 }
 
 // Links says where the run's pull requests are.
@@ -67,6 +69,9 @@ func run(ctx context.Context, host Host, config Config, log Log) (outcome Outcom
 	}
 	pipeline := backport.Pipeline{
 		Settings: settings, GitHub: github, Git: git, Finder: finder, Now: host.Now, Progress: log.Info, Records: records,
+	}
+	if config.Progress != nil {
+		pipeline.Progress = config.Progress
 	}
 	dry := pipeline
 	dry.Settings.DryRun, dry.Progress = true, func(string) {}

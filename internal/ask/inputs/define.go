@@ -31,8 +31,9 @@ type Definition struct {
 	Name    string
 	Kind    Kind
 	Default string
-	Help    string // sentences, in Markdown
-	Page    string // of the manual, which says more; may be empty
+	Help    string   // sentences, in Markdown
+	Page    string   // of the manual, which says more; may be empty
+	Choices []string // the values, if they are few
 
 	read func(ctx context.Context, text string, into *parsed) error
 }
@@ -75,6 +76,11 @@ func define[T any](name string, kind Kind, standard, help string, store func(*pa
 		return nil
 	}
 	return Definition{Name: name, Kind: kind, Default: standard, Help: help, read: read}
+}
+
+func (d Definition) oneOf(choices ...string) Definition {
+	d.Choices = choices
+	return d
 }
 
 func (d Definition) see(page string) Definition {

@@ -76,15 +76,15 @@ var Groups = []Group{
 	{"Conflicts", []Definition{
 		define("on_conflict", Text, "comment",
 			"`comment`, or `draft` to open a draft with the conflict markers.",
-			func(p *parsed, v onConflict) { p.Settings.DraftConflicts = v == "draft" }).see("conflicts.md"),
+			func(p *parsed, v onConflict) { p.Settings.DraftConflicts = v == "draft" }).oneOf("comment", "draft").see("conflicts.md"),
 		define("prerequisites", Text, "report",
 			"Earlier pull requests that a pick needs: `report`, `include` or `off`.",
 			func(p *parsed, v prerequisites) {
 				p.Settings.FindPrerequisites, p.Settings.IncludePrerequisites = v != "", v == "include"
-			}).see("conflicts.md#prerequisites"),
+			}).oneOf("report", "include", "off").see("conflicts.md#prerequisites"),
 		define("auto_resolve", Text, "report",
 			"Conflicts in which the changes only touch: `report`, `apply` or `off`.",
-			func(p *parsed, v autoResolve) { p.Settings.AutoResolve = backport.AutoResolve(v) }).see("conflicts.md#settling"),
+			func(p *parsed, v autoResolve) { p.Settings.AutoResolve = backport.AutoResolve(v) }).oneOf("report", "apply", "off").see("conflicts.md#settling"),
 		define("conflict_rules", List, "",
 			"Lines of `path-glob: union`, `target` or `source`.",
 			func(p *parsed, v rules) { p.Settings.Rules = git.Rules(v) }).see("conflicts.md#rules"),
@@ -112,7 +112,7 @@ var Groups = []Group{
 			"Ask those who reviewed the original, and those who were still asked. `approved` asks only those who approved.",
 			func(p *parsed, v reviewerChoice) {
 				p.Settings.CopyReviewers, p.Settings.OnlyApprovers = v.copies, v.onlyApprovers
-			}),
+			}).oneOf("true", "false", "approved"),
 		define("reviewers", List, "",
 			"More reviewers: logins, `{author}`, `{merger}` or `org/team`.",
 			func(p *parsed, v reviewerList) { p.Settings.Reviewers = v }),
@@ -121,7 +121,7 @@ var Groups = []Group{
 			func(p *parsed, v assigneeList) { p.Settings.Assignees = v }),
 		define("auto_merge", Text, "",
 			"Turn on auto-merge for clean picks: `squash`, `merge` or `rebase`.",
-			func(p *parsed, v mergeMethod) { p.Settings.AutoMerge = forge.MergeMethod(v) }).see("backports.md#auto-merge"),
+			func(p *parsed, v mergeMethod) { p.Settings.AutoMerge = forge.MergeMethod(v) }).oneOf("squash", "merge", "rebase", "off").see("backports.md#auto-merge"),
 		define("done_label", Text, "",
 			"A label for the original once a target has its change, such as `backported {target}`.",
 			func(p *parsed, v labelTemplate) { p.Settings.DoneLabel = backport.Template(v) }),
@@ -135,7 +135,7 @@ var Groups = []Group{
 			func(p *parsed, v boolean) { p.Settings.SignOff = bool(v) }),
 		define("sign", Text, "auto",
 			"Verified commits: `true`, `false`, or `auto` for when a rule asks for them or there is a `signing_key`.",
-			func(p *parsed, v signMode) { p.Settings.Signing.Mode = sign.Mode(v) }).see("signing.md"),
+			func(p *parsed, v signMode) { p.Settings.Signing.Mode = sign.Mode(v) }).oneOf("auto", "true", "false").see("signing.md"),
 		define(KeyName, Text, "",
 			"An SSH private key of the `committer`'s account. Without it GitHub signs, and the bot is the author.",
 			func(p *parsed, v signingKey) { p.Settings.Signing.Key = v.key }).see("signing.md#with-a-key"),
@@ -146,7 +146,7 @@ var Groups = []Group{
 	{"The release report", []Definition{
 		define("mode", Text, "backport",
 			"`backport`, or `status` to report what `target` or the `maintained` branches lack.",
-			func(p *parsed, v mode) { p.Status = v == "status" }).see("release-report.md"),
+			func(p *parsed, v mode) { p.Status = v == "status" }).oneOf("backport", "status").see("release-report.md"),
 		define("check", Boolean, "false",
 			"Fail while anything in the report is missing, open or reverted.",
 			func(p *parsed, v boolean) { p.Check = bool(v) }),

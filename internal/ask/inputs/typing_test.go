@@ -69,3 +69,12 @@ func TestABadHabitIsRefusedWithTheReason(t *testing.T) {
 		assert.ErrorContains(t, err, c[2])
 	}
 }
+
+func TestEveryChoiceThatTheShellOffersIsTaken(t *testing.T) {
+	for _, input := range Definitions {
+		for _, choice := range input.Choices {
+			_, err := given{input.Name: choice}.parse()
+			assert.Check(t, err)
+		}
+	}
+}

@@ -118,14 +118,14 @@ func (f *Finder) Commanded(ctx context.Context, words []string) []Match {
 	return f.Named(ctx, names)
 }
 
-// Knows reports whether a word is a branch, an alias or an allowed repository. If GitHub does not say, it may be.
-func (f *Finder) Knows(ctx context.Context, word string) bool {
+// Knows reports whether a word is a branch, an alias or an allowed repository.
+func (f *Finder) Knows(ctx context.Context, word string) (bool, error) {
 	_, isRepo := f.naming.findRepo(word)
 	if _, isAlias := f.naming.Aliases.expand(forge.Target{Branch: word}); isAlias || isRepo {
-		return true
+		return true, nil
 	}
 	tip, err := f.Tip(ctx, f.naming.Repo, git.TrimRefPrefix(word))
-	return tip != "" || err != nil
+	return tip != "", err
 }
 
 // Labelled returns the targets of a pull request's request labels.

@@ -61,7 +61,10 @@ func (t *Triggers) commanded(ctx context.Context, commands []slash.Command, batc
 	var work Work
 	asker := batch.Event.Actor.Login
 	for i, c := range commands {
-		if c.Below != "" && t.Finder.Names().Knows(ctx, c.Below) {
+		if c.Below == "" {
+			continue
+		}
+		if known, err := t.Finder.Names().Knows(ctx, c.Below); known || err != nil {
 			commands[i] = t.Settings.Command.Unclear(c.Below)
 		}
 	}

@@ -28,7 +28,12 @@ func nameOf(r backport.Result) string { return forge.NameOf(Original(r, git.Repo
 
 // Line words a result for the log.
 func Line(r backport.Result) string {
-	parts := []string{fmt.Sprintf("%s: %s.", Subject(r), r.Status), r.Reason, verdictWords[r.Comparison.Verdict]}
+	return joinWords(slices.Concat([]string{fmt.Sprintf("%s: %s.", Subject(r), r.Status)}, findings(r), []string{r.URL}))
+}
+
+// findings returns the sentences that explain a result. Some may be empty.
+func findings(r backport.Result) []string {
+	parts := []string{r.Reason, verdictWords[r.Comparison.Verdict]}
 	if r.Conflict != nil {
 		paths := conflictPaths(r)
 		if len(paths) > 20 {
@@ -39,7 +44,10 @@ func Line(r backport.Result) string {
 			parts = append(parts, "It needs "+numbers(r.Prerequisites)+" first.")
 		}
 	}
-	parts = append(parts, r.URL)
+	return parts
+}
+
+func joinWords(parts []string) string {
 	return markdown.Printable(strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), " "))
 }
 

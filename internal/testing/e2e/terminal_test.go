@@ -108,6 +108,7 @@ func TestTheCommandLineExplainsItself(t *testing.T) {
 	version, _ := shell.enter("--version", 0)
 	assert.Equal(t, version, "backport-action v1.2.3\n")
 	help, _ := shell.enter("--help", 0)
+	assertContains(t, help, "\nFinding targets:\n      --default-target ", "\n  resolve ", "\n  completion ")
 	for _, input := range inputs.Definitions {
 		assert.Equal(t, strings.Contains(help, "--"+strings.ReplaceAll(input.Name, "_", "-")+" "), !input.Secret(), input.Name)
 	}
@@ -126,4 +127,31 @@ func TestTheCommandLineExplainsItself(t *testing.T) {
 	stdout, _ := shell.enter("--nonsense --json", 1)
 	assert.Equal(t, stdout, "[]\n")
 	assert.Equal(t, len(w.hub.Requests()), 0)
+}
+
+func TestSeveralRequestsFromPlainArgumentsEndWithATable(t *testing.T) {
+	w := newWorld(t, release, newer, "2")
+	w.conflicting()
+	shell := w.userShell("GH_TOKEN="+fakegithub.Token, "COLUMNS=80")
+
+	_, stderr := shell.enter("1 2 --repo acme/widget", 1)
+	assertContains(t, stderr, "`2` could be a pull request or a branch")
+	stdout, _ := shell.enter("1 to release/* --repo acme/widget", 1)
+
+	_, table, _ := strings.Cut(stdout, "\n\nORIGINAL")
+	assertContains(t, table, "#1        release/1.0  conflict  ", "`a.txt`", "#1        release/1.1  created   #2\n")
+	for line := range strings.Lines(table) {
+		assert.Check(t, len(line) <= 81, line)
+	}
+}
+
+func TestTheShellCompletesCommandsFlagsAndValues(t *testing.T) {
+	shell := newWorld(t).userShell()
+	for line, want := range map[string]string{
+		"completion bash": "__start_backport-action", "__complete sta": "status\t", "__complete 1 --on-c": "--on-conflict\t",
+		"__complete 1 --on-conflict d": "draft\n", "__complete resolve --auto-resolve a": "apply\n",
+	} {
+		stdout, _ := shell.enter(line, 0)
+		assertContains(t, stdout, want)
+	}
 }
