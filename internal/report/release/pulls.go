@@ -136,8 +136,8 @@ func (r *reading) newChange(arrival source.Arrival) *change {
 	return c
 }
 
-// findRequests notes which branches each original's labels and milestone ask for.
-func (r *reading) findRequests(ctx context.Context) error {
+// findLabels notes the state labels, and looks up the branches of the request labels.
+func (r *reading) findLabels(ctx context.Context) error {
 	labels := map[string]bool{}
 	all := forge.Pull{Repo: r.home}
 	for _, c := range r.originals {
@@ -147,7 +147,7 @@ func (r *reading) findRequests(ctx context.Context) error {
 			}
 		}
 	}
-	r.Finder.Labelled(ctx, all) // lists the branches of all labels at once; a failure shows below
+	r.Finder.Labelled(ctx, all) // lists the branches of all labels at once; a failure shows later
 
 	for _, c := range r.originals {
 		stateLabel := slices.ContainsFunc(c.Pull.Labels, forge.IsStateLabel)
@@ -155,8 +155,24 @@ func (r *reading) findRequests(ctx context.Context) error {
 			done := template.Fill(r.Settings.DoneLabel, template.Values{template.Target: b.String()})
 			c.on[i].stateLabel = stateLabel || done != "" && c.Pull.HasLabel(done)
 		}
-		if !r.Settings.MayHaveTargets(c.Pull) {
+	}
+	return nil
+}
+
+// findRequests notes which branches each original asks for. The title at the merge may cost a call, so it is
+// read only for one that a target lacks.
+func (r *reading) findRequests(ctx context.Context) error {
+	names := r.Finder.Names()
+	names.HintTitles(r.family.Base.After(r.firstFork()))
+	for _, c := range r.originals {
+		titled := names.TitleMayAsk(c.Pull)
+		if titled && !r.lacked(c) || !titled && !r.Settings.MayHaveTargets(c.Pull) {
 			continue
+		}
+		if titled {
+			if err := r.calls.allow(); err != nil {
+				return err
+			}
 		}
 		for _, request := range r.Finder.Own(ctx, c.Pull) {
 			if request.Err != nil && request.Tip == "" && !request.NamesNothing() && fault.CauseOf(request.Err) != fault.Unmaintained {
@@ -169,4 +185,13 @@ func (r *reading) findRequests(ctx context.Context) error {
 		}
 	}
 	return nil
+}
+
+func (r *reading) lacked(c *change) bool {
+	for i, b := range r.branches {
+		if s := c.on[i]; b.reported && s.since && !c.heldBy(i) && s.open == nil {
+			return true
+		}
+	}
+	return false
 }

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/org/backport-action/backport"
+	"github.com/org/backport-action/internal/ask/target"
 	"github.com/org/backport-action/internal/change/presence"
 	"github.com/org/backport-action/internal/change/source"
 	"github.com/org/backport-action/internal/fault"
@@ -33,6 +34,7 @@ type Finder interface {
 	Named(ctx context.Context, names []string) []backport.Request
 	Labelled(ctx context.Context, pull forge.Pull) []backport.Request
 	Own(ctx context.Context, pull forge.Pull) []backport.Request
+	Names() *target.Finder
 }
 
 // A Surveyor makes reports.
@@ -97,7 +99,7 @@ func (r *reading) readAll(ctx context.Context, request Request) error {
 		return err
 	}
 	for _, read := range []func(context.Context) error{
-		r.fetchHistory, r.listPulls, r.findArrivals, r.findRequests, r.findLinks, r.compare, r.readRecords,
+		r.fetchHistory, r.listPulls, r.findArrivals, r.findLabels, r.findLinks, r.compare, r.findRequests, r.readRecords,
 	} {
 		if err := read(ctx); err != nil {
 			return err

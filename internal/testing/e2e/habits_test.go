@@ -116,3 +116,17 @@ func TestABranchNameWithoutTheTargetServesOneTarget(t *testing.T) {
 
 	assert.Equal(t, w.backport().Snapshot().Head, "backport/1")
 }
+
+func TestTheReleaseReportReadsTheTitleOnlyOfWhatIsMissing(t *testing.T) {
+	w := newWorld(t)
+	arrived := w.merged(fix())
+	w.closed(arrived, withTitles)
+	w.backport().Merge(fakegithub.MergeOptions{Method: fakegithub.Squash})
+	missing := w.merged(edit("b.txt", changed{3: "fixed"}))
+	missing.By(fakegithub.Author).EditTitle("Tidy up")
+
+	o := w.sweep(withTitles, with{"mode": "status"})
+
+	assertContains(t, o.outputs["report"], `"state":"present"`, `"state":"missing"`)
+	assert.Equal(t, strings.Count(strings.Join(w.apiCalls(), " "), "/events"), 1)
+}
