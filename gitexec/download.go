@@ -20,6 +20,7 @@ func (r *Repository) download(ctx context.Context, repo git.Repo, depth int, wan
 	if err := r.start(ctx); err != nil {
 		return err
 	}
+	r.remoteName(repo) // a push may need more of its files
 	if !r.oldProtocol {
 		attempts := 0
 		err := retry.Do(ctx, r.options.Sleep, func() error {

@@ -10,6 +10,7 @@ import (
 	"github.com/org/backport-action/internal/fault"
 	"github.com/org/backport-action/internal/forge"
 	"github.com/org/backport-action/internal/git"
+	"github.com/org/backport-action/internal/markdown"
 )
 
 // Of returns the branch that a backport of original comes from.
@@ -19,6 +20,14 @@ func Of(original, backport forge.Pull) Branch {
 
 // Home returns the repository that the branch is in.
 func (b Branch) Home() git.Repo { return cmp.Or(b.Fork, b.Repo) }
+
+// describe names the fork too, since a reader would look in the target's repository.
+func (b Branch) describe() string {
+	if b.Fork == (git.Repo{}) {
+		return markdown.Code(b.Name)
+	}
+	return markdown.Code(b.Name) + " of " + markdown.Code(b.Fork.String())
+}
 
 // IsHeadOf reports whether a pull request of the target's repository comes from the branch.
 func (b Branch) IsHeadOf(pull forge.Pull) bool {

@@ -54,7 +54,7 @@ func (i Inspector) OwnTip(ctx context.Context, b Branch) (git.Commit, error) {
 	return git.Commit{}, TakenError{fault.New(fault.BranchTaken, fmt.Sprintf(
 		"the branch %s holds commits that this action did not make for it, and they are never overwritten. "+
 			"Open a pull request from it that names %s, or delete the branch and ask again",
-		markdown.Code(b.Name), forge.NameOf(b.Original, b.Repo)))}
+		b.describe(), forge.NameOf(b.Original, b.Repo)))}
 }
 
 // checkUnshared fails if the branch is the head of a backport whose base a person has changed. That
