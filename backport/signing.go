@@ -11,11 +11,21 @@ import (
 
 // Signing says when commits are signed, and with what. The zero value signs nothing.
 type Signing struct {
-	Mode sign.Mode
+	Mode SignMode
 	Key  sign.Key // nil: GitHub signs
 }
 
-func (s Signing) goesByRules() bool { return s.Mode == sign.Auto && s.Key == nil }
+// A SignMode says when commits are signed.
+type SignMode = sign.Mode
+
+// What a SignMode can be.
+const (
+	SignNever  = sign.Never
+	SignAuto   = sign.Auto // if there is a key, or a rule asks for it
+	SignAlways = sign.Always
+)
+
+func (s Signing) goesByRules() bool { return s.Mode == SignAuto && s.Key == nil }
 
 // newRules has no rules for a program's own GitHub that cannot read them.
 func newRules(github GitHub) *sign.Rules {

@@ -6,7 +6,6 @@ import (
 	"github.com/org/backport-action/internal/ask/target"
 	"github.com/org/backport-action/internal/forge"
 	"github.com/org/backport-action/internal/git"
-	"github.com/org/backport-action/internal/publish/sign"
 )
 
 // The inputs that are secrets.
@@ -135,7 +134,7 @@ var Groups = []Group{
 			func(p *parsed, v boolean) { p.Settings.SignOff = bool(v) }),
 		define("sign", Text, "auto",
 			"Verified commits: `true`, `false`, or `auto` for when a rule asks for them or there is a `signing_key`.",
-			func(p *parsed, v signMode) { p.Settings.Signing.Mode = sign.Mode(v) }).oneOf("auto", "true", "false").see("signing.md"),
+			func(p *parsed, v signMode) { p.Settings.Signing.Mode = backport.SignMode(v) }).oneOf("auto", "true", "false").see("signing.md"),
 		define(KeyName, Text, "",
 			"An SSH private key of the `committer`'s account. Without it GitHub signs, and the bot is the author.",
 			func(p *parsed, v signingKey) { p.Settings.Signing.Key = v.key }).see("signing.md#with-a-key"),

@@ -3,23 +3,23 @@ package inputs
 import (
 	"errors"
 
-	"github.com/org/backport-action/internal/publish/sign"
+	"github.com/org/backport-action/backport"
 	"github.com/org/backport-action/internal/sshkey"
 )
 
-type signMode sign.Mode
+type signMode backport.SignMode
 
 func (m *signMode) EnvDecode(text string) error {
 	var always boolean
 	switch {
 	case oneOf(text, "auto"):
-		*m = signMode(sign.Auto)
+		*m = signMode(backport.SignAuto)
 	case always.EnvDecode(text) != nil:
 		return errors.New("it takes auto, true or false")
 	case bool(always):
-		*m = signMode(sign.Always)
+		*m = signMode(backport.SignAlways)
 	default:
-		*m = signMode(sign.Never)
+		*m = signMode(backport.SignNever)
 	}
 	return nil
 }
