@@ -24,7 +24,7 @@ func Names(list string) []string {
 
 // Labels reads a list whose items may have spaces and brackets: "[x]" and "[Type] Bug" are one label each.
 func Labels(list string) []string {
-	list = strings.TrimSpace(PlainSpaces(list))
+	list = tidy(list)
 	found := entries(list)
 	if inner, ok := inBrackets(list); ok && inner != "" && !strings.ContainsAny(inner, ",\n") && Unquote(inner) == inner {
 		found = []entry{{text: list}}
@@ -44,18 +44,18 @@ func Labels(list string) []string {
 	return labels
 }
 
-// Lines reads a list of "key: value", and returns one such line for each item. Blank lines and comments may remain.
+// Lines reads a list of "key: value", and returns one such line for each item. A comment gives an empty one.
 func Lines(list string) []string {
 	var lines []string
 	for _, e := range entries(list) {
-		text := Unquote(strings.TrimSuffix(e.text, ","))
-		if e.quoted || strings.HasPrefix(text, "#") {
-			lines = append(lines, text)
+		if e.quoted {
+			lines = append(lines, e.text)
 			continue
 		}
+		text := Unquote(strings.TrimSuffix(notContent.ReplaceAllString(e.text, "$1"), ","))
 		// A comma starts a new item only between two pairs: a key or a value may have commas of its own.
 		for i, part := range strings.Split(text, ",") {
-			if last := len(lines) - 1; i > 0 && (!strings.Contains(lines[last], ": ") || !strings.Contains(part, ": ") || strings.Contains(lines[last], " #")) {
+			if last := len(lines) - 1; i > 0 && (!strings.Contains(lines[last], ": ") || !strings.Contains(part, ": ")) {
 				lines[last] += "," + part
 			} else {
 				lines = append(lines, strings.TrimSpace(part))
@@ -66,16 +66,21 @@ func Lines(list string) []string {
 }
 
 var (
-	bullet = regexp.MustCompile(`(?m)^[ \t]*[-–—•][ \t]+`)
+	// notContent is YAML's start of a document, a line of comment, or a comment after a value.
+	notContent = regexp.MustCompile(`^---$|^#.*|(:.*?\S)\s+#.*`)
+	lineEnds   = strings.NewReplacer("\r\n", "\n", "\r", "\n")
+	bullet     = regexp.MustCompile(`(?m)^[ \t]*[-–—•][ \t]+`)
 	// A star is a glob too, so it is a bullet only in front of every line of several.
 	starList = regexp.MustCompile(`^\* +[^\s:].*(\n\s*\* +[^\s:].*)+$`)
 	star     = regexp.MustCompile(`(?m)^\s*\* +`)
 )
 
+func tidy(list string) string { return strings.TrimSpace(PlainSpaces(lineEnds.Replace(list))) }
+
 // entries reads a YAML or JSON collection, and else takes each line. Much that people write in that style is
 // not YAML: it takes "#12" for a comment, "*.lock" for a reference and "{author}" for a mapping.
 func entries(list string) []entry {
-	list = strings.TrimSpace(PlainSpaces(strings.ReplaceAll(list, "\r\n", "\n")))
+	list = tidy(list)
 	if starList.MatchString(list) {
 		list = star.ReplaceAllString(list, "- ")
 	}

@@ -24,7 +24,7 @@ func randomList(random *rand.Rand, separator string, choices ...string) (items [
 		strings.Join(items, separator), strings.Join(items, "\n"), string(compact), string(indented),
 		"["+strings.Join(items, ", ")+"]", "[ '"+strings.Join(items, "', '")+"' ]",
 		"- "+strings.Join(items, "\n- "), "  - \""+strings.Join(items, "\"\n  - \"")+"\"\n", "* "+strings.Join(items, "\n* "))
-	text = strings.ReplaceAll(text, "\n", oneOf(random, "\n", "\r\n"))
+	text = strings.ReplaceAll(text, "\n", oneOf(random, "\n", "\r\n", "\r"))
 	return items, oneOf(random, "", "\ufeff", "\n") + strings.ReplaceAll(text, " ", oneOf(random, " ", " ", "\u00a0"))
 }
 
@@ -61,6 +61,10 @@ func TestALabelKeepsItsBrackets(t *testing.T) {
 func TestAMappingGivesItsPairs(t *testing.T) {
 	assert.DeepEqual(t, Lines(`{"*.lock": "target", "a b": "union"}`), []string{"*.lock: target", "a b: union"})
 	assert.DeepEqual(t, Lines("lts:\n  - 1.0\n  - 1.10\nnext: main"), []string{"lts: 1.0 1.10", "next: main"})
+}
+
+func TestCommentsAreNoPartOfAPair(t *testing.T) {
+	assert.DeepEqual(t, Lines("---\n# a: b\nNo #1.txt: union  # why: c, d\na, b: c, d, e: f"), []string{"", "", "No #1.txt: union", "a, b: c, d", "e: f"})
 }
 
 func TestInvisibleCharactersSplitNoName(t *testing.T) {

@@ -2,7 +2,6 @@ package inputs
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -13,15 +12,13 @@ import (
 
 type aliasList target.Aliases
 
-var lineComment = regexp.MustCompile(`(^|\s)#.*`)
-
 func (l *aliasList) EnvDecode(text string) (err error) {
 	if isNone(text) {
 		return nil
 	}
 	var aliases target.Aliases
 	for _, line := range typed.Lines(text) {
-		if line = strings.TrimSpace(lineComment.ReplaceAllString(line, "")); line == "" {
+		if line == "" {
 			continue
 		}
 		key, value, _ := strings.Cut(line, ":")

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -14,6 +15,7 @@ import (
 	"github.com/org/backport-action/internal/fault"
 	"github.com/org/backport-action/internal/git"
 	"github.com/org/backport-action/internal/markdown"
+	"github.com/org/backport-action/internal/template"
 )
 
 // Inputs are the checked inputs of a run.
@@ -73,6 +75,10 @@ func Parse(ctx context.Context, given func(name string) string, serverURL string
 	if p.Settings.TitlePattern != nil && len(p.Settings.Maintained) == 0 {
 		return Inputs{}, badInput("title_pattern", texts["title_pattern"],
 			errors.New("it needs the input `maintained`, which names the branches that such a title asks for"))
+	}
+	several := slices.ContainsFunc(p.Targets, func(name string) bool { return name != p.Targets[0] })
+	if several && p.Names() && !p.Status && !template.Has(p.Settings.BranchName, template.Target) {
+		return Inputs{}, badInput("branch_name", texts["branch_name"], errors.New("with several targets it must hold {target}"))
 	}
 	return p.Inputs, nil
 }

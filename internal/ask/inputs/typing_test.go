@@ -78,3 +78,9 @@ func TestEveryChoiceThatTheShellOffersIsTaken(t *testing.T) {
 		}
 	}
 }
+
+func TestABranchNameNeedsTheTargetOnlyForSeveral(t *testing.T) {
+	given{"pr": "1", "target": "a", "branch_name": "fix-{number}"}.mustParse(t)
+	_, err := given{"pr": "1", "target": "a b", "branch_name": "fix-{number}"}.parse()
+	assert.ErrorContains(t, err, "must hold {target}")
+}

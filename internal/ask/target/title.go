@@ -44,7 +44,7 @@ func (f *Finder) TitleMayAsk(pull forge.Pull) bool {
 	if asked, known := f.titles.asked[pull.Number]; known || f.naming.TitlePattern == nil {
 		return asked && f.naming.TitlePattern != nil
 	}
-	if base := f.catalog.defaults[f.naming.Repo]; !pull.Merged() || base != "" && pull.Base.Name != base {
+	if base := f.catalog.defaults[f.naming.Repo]; !pull.Merged() || pull.Lone() || base != "" && pull.Base.Name != base {
 		return false
 	}
 	readByItself := pull.Commits > 0 // and so worth one more call
