@@ -1,7 +1,7 @@
 //go:build unix
 
 // Command bench measures the built action on the fake GitHub, where every request takes 50 ms longer.
-// With arguments, it runs only the cases whose names contain one of them. "budgets" runs those instead.
+// With arguments, it runs only the cases whose names contain one of them. "budgets" and "report" run those instead.
 package main
 
 import (
@@ -45,6 +45,9 @@ func runCases(words []string) error {
 	}
 	if slices.Equal(words, []string{"budgets"}) {
 		return runBudgets(binary, dir)
+	}
+	if slices.Equal(words, []string{"report"}) {
+		return runReports(binary, dir)
 	}
 	fmt.Println("| Case | Time | Git traffic | Git requests | API calls | Memory | Baseline | Faster | Fewer bytes |")
 	fmt.Println("|---|--:|--:|--:|--:|--:|--:|--:|--:|")

@@ -22,6 +22,7 @@ type measurement struct {
 	gitRequests, apiCalls int
 	inARow                int // requests that each waited for another
 	results               []fakerunner.Result
+	summary               string
 }
 
 func withTraffic(hub *fakegithub.Server, u usage) measurement {
@@ -79,6 +80,9 @@ func (s stage) run(event fakerunner.Event, inputs map[string]string) (measuremen
 		return measurement{}, err
 	}
 	m := withTraffic(s.hub, u)
+	if m.summary, err = job.Summary(); err != nil {
+		return m, err
+	}
 	m.results, err = job.Results()
 	return m, err
 }
