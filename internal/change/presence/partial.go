@@ -21,6 +21,7 @@ const (
 
 var (
 	beforeCopyWord = regexp.MustCompile(`(?i)\b(p[a-z]{3,9})(?:,? \(?(?:manual|clean|adapted)(?:ly)?\)?)?` + wordGap + copyWord)
+	fraction       = regexp.MustCompile(`/\d\)`)
 	partialAfter   = regexp.MustCompile(`(?i)[(\[]partial(?:ly)?(?:[)\]]| #\d| of\b)|` +
 		copyWord + `(?:,|:| is| was)?\s+(?:only )?partial(?:ly)?\b|` +
 		copyWord + `(?:[ -]of:?| from commit)? ` + itemPattern + `\)?[,:;]? (?:- )?\(?(?:only )?` +
@@ -30,14 +31,27 @@ var (
 // countPartials counts the places where a text speaks of a partial pick or backport. It allows for a
 // slip such as "parital", since to miss the word would lose the rest of the fix.
 func countPartials(text string) int {
-	count := len(partialAfter.FindAllString(text, -1))
-	for _, m := range beforeCopyWord.FindAllStringSubmatch(text, -1) {
-		word := strings.TrimSuffix(strings.ToLower(m[1]), "ly")
-		if levenshtein.ComputeDistance(word, "partial") <= 2 || word == "part" {
-			count++
+	// The expressions are slow, so they get only text that has a word which they need.
+	count, lower := 0, strings.ToLower(text)
+	if strings.Contains(lower, "partial") || hasCopyWord(lower) && (strings.Contains(lower, "part") || fraction.MatchString(lower)) {
+		count = len(partialAfter.FindAllString(text, -1))
+	}
+	for paragraph := range strings.SplitSeq(lower, "\n\n") {
+		if !hasCopyWord(paragraph) {
+			continue
+		}
+		for _, m := range beforeCopyWord.FindAllStringSubmatch(paragraph, -1) {
+			word := strings.TrimSuffix(m[1], "ly")
+			if levenshtein.ComputeDistance(word, "partial") <= 2 || word == "part" {
+				count++
+			}
 		}
 	}
 	return count
+}
+
+func hasCopyWord(lower string) bool {
+	return strings.Contains(lower, "pick") || strings.Contains(lower, "backport") || strings.Contains(lower, "back-port")
 }
 
 // calledPartialBy reports whether a pull request says that it is a partial backport, and not of another change.

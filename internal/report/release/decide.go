@@ -239,6 +239,9 @@ func (j judge) followsUp() string {
 		if l.earlier.Pull.Number == 0 {
 			name = l.commit.Short()
 		}
+		if !l.earlier.heldBy(j.at) {
+			name = "a commit of " + name
+		}
 		return fmt.Sprintf("It %s %s, which the target has.", verb, name)
 	}
 	return ""
