@@ -95,7 +95,11 @@ func resolve(ctx context.Context, host serve.Host, log serve.Log, flags *resolve
 	if err != nil {
 		return "", err
 	}
-	store := &status.Store{GitHub: adapters.GitHub, Links: render.Links{ServerURL: server.Web, Repo: repo}, Warn: log.Warning}
+	for _, warning := range parsed.Warnings {
+		log.Warning(warning)
+	}
+	links := render.Links{ServerURL: server.Web, Repo: repo, Command: parsed.Settings.Command}
+	store := &status.Store{GitHub: adapters.GitHub, Links: links, Warn: log.Warning}
 	resolver := &local.Resolver{
 		Settings: parsed.Settings, Flags: texts, GitHub: adapters.GitHub, Git: adapters.Git,
 		Clone: work, Remotes: remotes, Log: log, Now: host.Now,

@@ -16,7 +16,7 @@ var (
 	resolveInputs = []string{
 		"force", "branch_aliases", "label_pattern", "milestone_branch", "target_repos", "conflict_rules", "auto_resolve", "branch_name",
 		"pull_title", "pull_body", "draft", "labels", "copy_labels", "copy_reviewers", "reviewers", "assignees",
-		"done_label", "version_file", "sign_off",
+		"done_label", "command", "version_file", "sign_off",
 	}
 	// refusedFlags promise what resolve does not do. The other inputs are only warned of, so that one list of
 	// flags serves both commands.
