@@ -34,6 +34,16 @@ func TestEverySceneShowsItsOutcome(t *testing.T) {
 		assert.Check(t, cmp.Contains(out.String(), shown))
 	}
 
+	t.Run("and the README has its report", func(t *testing.T) {
+		readme, err := os.ReadFile("../../README.md")
+		assert.NilError(t, err)
+		_, sample, _ := strings.Cut(string(readme), "$ backport-action status")
+		sample, _, _ = strings.Cut(sample, "```")
+		_, sample, _ = strings.Cut(sample, "\n")
+		assert.Assert(t, sample != "")
+		assert.Check(t, cmp.Contains(strings.ReplaceAll(out.String(), "  │ ", ""), sample))
+	})
+
 	t.Run("and the README quotes it", func(t *testing.T) {
 		readme, err := os.ReadFile("../../README.md")
 		assert.NilError(t, err)

@@ -27,6 +27,7 @@ var scenes = []struct {
 	{"A milestone, with auto-merge", (*demo).milestone},
 	{"A fix that waits for the backport that it builds on", (*demo).chain},
 	{"A hand-made backport that is not quite the same change", (*demo).handMade},
+	{"The night before a release", (*demo).report},
 }
 
 func newWidgetRepo(hub *fakegithub.Server) *fakegithub.Repo {

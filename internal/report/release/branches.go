@@ -28,14 +28,14 @@ func (r *reading) findBranches(ctx context.Context, names []string) error {
 	}
 	r.home, r.base = r.Settings.Repo, forge.Target{Branch: name}
 	for _, found := range r.Finder.Named(ctx, names) {
-		if found.Err != nil && found.Tip == "" {
+		if found.Err != nil {
 			return found.Err
 		}
 		r.add(found, true)
 	}
 	if len(r.branches) == 0 {
-		return fault.Mistake(fmt.Sprintf("%s is the default branch, which the report compares the others with. "+
-			"Name a release branch", markdown.Code(name)))
+		return fault.Mistake(fmt.Sprintf("no release branch was named. Name one other than the default branch, %s, "+
+			"which the report compares it with", markdown.Code(name)))
 	}
 	targets := slices.Clone(r.branches)
 	for _, found := range r.Finder.Named(ctx, r.Settings.Maintained) {

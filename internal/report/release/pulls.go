@@ -7,11 +7,9 @@ import (
 	"time"
 
 	"github.com/org/backport-action/internal/change/source"
-	"github.com/org/backport-action/internal/fault"
 	"github.com/org/backport-action/internal/forge"
 	"github.com/org/backport-action/internal/git"
 	"github.com/org/backport-action/internal/markdown"
-	"github.com/org/backport-action/internal/template"
 )
 
 const (
@@ -134,64 +132,4 @@ func (r *reading) newChange(arrival source.Arrival) *change {
 		c.on[i].since = r.since(c.Pull, b.Fork)
 	}
 	return c
-}
-
-// findLabels notes the state labels, and looks up the branches of the request labels.
-func (r *reading) findLabels(ctx context.Context) error {
-	labels := map[string]bool{}
-	all := forge.Pull{Repo: r.home}
-	for _, c := range r.originals {
-		for _, label := range c.Pull.Labels {
-			if !labels[label] {
-				labels[label], all.Labels = true, append(all.Labels, label)
-			}
-		}
-	}
-	r.Finder.Labelled(ctx, all) // lists the branches of all labels at once; a failure shows later
-
-	for _, c := range r.originals {
-		stateLabel := slices.ContainsFunc(c.Pull.Labels, forge.IsStateLabel)
-		for i, b := range r.branches {
-			done := template.Fill(r.Settings.DoneLabel, template.Values{template.Target: b.String()})
-			c.on[i].stateLabel = stateLabel || done != "" && c.Pull.HasLabel(done)
-		}
-	}
-	return nil
-}
-
-// findRequests notes which branches each original asks for. The title at the merge may cost a call, so it is
-// read only for one that a target lacks.
-func (r *reading) findRequests(ctx context.Context) error {
-	names := r.Finder.Names()
-	names.HintTitles(r.family.Base.After(r.firstFork()))
-	for _, c := range r.originals {
-		titled := names.TitleMayAsk(c.Pull)
-		if titled && !r.lacked(c) || !titled && !r.Settings.MayHaveTargets(c.Pull) {
-			continue
-		}
-		if titled {
-			if err := r.calls.allow(); err != nil {
-				return err
-			}
-		}
-		for _, request := range r.Finder.Own(ctx, c.Pull) {
-			if request.Err != nil && request.Tip == "" && !request.NamesNothing() && fault.CauseOf(request.Err) != fault.Unmaintained {
-				return request.Err
-			}
-			c.hasTargets = true
-			if i := slices.IndexFunc(r.branches, func(b branch) bool { return b.Is(request.Target) }); i >= 0 {
-				c.on[i].own, c.on[i].labelled = true, r.Settings.HasLabelFor(c.Pull, request.Target)
-			}
-		}
-	}
-	return nil
-}
-
-func (r *reading) lacked(c *change) bool {
-	for i, b := range r.branches {
-		if s := c.on[i]; b.reported && s.since && !c.heldBy(i) && s.open == nil {
-			return true
-		}
-	}
-	return false
 }

@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"github.com/org/backport-action/backport"
-	"github.com/org/backport-action/internal/ask/target"
 	"github.com/org/backport-action/internal/change/presence"
 	"github.com/org/backport-action/internal/change/source"
 	"github.com/org/backport-action/internal/fault"
@@ -28,21 +27,12 @@ type GitHub interface {
 	Remaining() (calls int, known bool)
 }
 
-// Finder turns names and labels into branches.
-type Finder interface {
-	DefaultBranch(ctx context.Context) (string, error)
-	Named(ctx context.Context, names []string) []backport.Request
-	Labelled(ctx context.Context, pull forge.Pull) []backport.Request
-	Own(ctx context.Context, pull forge.Pull) []backport.Request
-	Names() *target.Finder
-}
-
 // A Surveyor makes reports.
 type Surveyor struct {
 	Settings backport.Settings
 	GitHub   GitHub
 	Git      source.CommitFetcher
-	Finder   Finder
+	Finder   *backport.TargetFinder
 	// Records reads an original's status comment. It is called concurrently.
 	Records func(ctx context.Context, number int) (backport.Record, error)
 	// Progress is told what is being done, by one goroutine at a time.
@@ -99,7 +89,7 @@ func (r *reading) readAll(ctx context.Context, request Request) error {
 		return err
 	}
 	for _, read := range []func(context.Context) error{
-		r.fetchHistory, r.listPulls, r.findArrivals, r.findLabels, r.findLinks, r.compare, r.findRequests, r.readRecords,
+		r.fetchHistory, r.listPulls, r.findArrivals, r.findLinks, r.compare, r.findRequests, r.readRecords,
 	} {
 		if err := read(ctx); err != nil {
 			return err

@@ -91,6 +91,34 @@ func TestTheReportReadsMilestonesAndDisables(t *testing.T) {
 		shows(release, states{pull.Number: "declined"}).shows(newer, states{pull.Number: "missing"})
 }
 
+func TestTheReportGoesByTheTitleAtTheMerge(t *testing.T) {
+	p := squashingProject(t)
+	there, renamed := p.saying("fix: There", ""), p.saying("fix: Renamed", "")
+	p.copyTo(release, there.commits...)
+	p.hub.Advance(time.Hour)
+	there.By(fakegithub.Maintainer).Comment("Thanks")
+	renamed.By(fakegithub.Maintainer).EditTitle("chore: Renamed")
+
+	p.status("", with{"maintained": release, "title_pattern": "^fix"}).shows(release, states{there.Number: "present", renamed.Number: "missing"})
+
+	assertContains(t, only(t, p.requests(func(r fakegithub.Request) bool { return strings.HasSuffix(r.Path, "/events") })), "/issues/2/")
+}
+
+func TestTheReportKnowsEachOriginalOfOneBackport(t *testing.T) {
+	p := squashingProject(t)
+	for _, name := range []string{"a", "b", "c", "d"} {
+		p.add(name)
+	}
+	p.together("1 2")
+	p.together("3 4")
+	p.status(release).shows(release, states{1: "open", 2: "open", 3: "open", 4: "open"})
+
+	p.repo.OpenedByAPI()[0].Merge(quietly)
+	p.repo.OpenedByAPI()[1].Close(fakegithub.CloseOptions{})
+
+	p.status(release).shows(release, states{1: "present", 2: "present", 3: "declined", 4: "declined"})
+}
+
 func TestTheReportFollowsUpOnChangesThatAreOlderThanTheBranch(t *testing.T) {
 	p := squashingProject(t)
 	ancient := p.add("ancient")
