@@ -25,7 +25,7 @@ func assertOnlyOurCommands(t *testing.T, run outcome, pull *fakegithub.Pull, err
 		assert.Assert(t, slices.Contains([]string{"group", "endgroup", "error"}, command.Name), "%+v in:\n%s", command, run.log)
 	}
 	assert.Equal(t, len(run.annotations("error")), errors, run.log)
-	assert.Equal(t, len(run.outputs), 3, "%v", run.outputs)
+	assert.Equal(t, len(run.outputs), 4, "%v", run.outputs)
 	for _, text := range []string{run.summary, only(t, said(pull))} {
 		var bars []int
 		for line := range strings.Lines(text) {

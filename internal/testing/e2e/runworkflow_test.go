@@ -118,7 +118,7 @@ func TestBadInputNamesTheCauseAndTheFix(t *testing.T) {
 
 		assert.Equal(t, run.code, 1, run.log)
 		assertContains(t, only(t, run.annotations("error")), c.says...)
-		assert.DeepEqual(t, slices.Sorted(maps.Keys(run.outputs)), []string{"created", "ok", "results"})
+		assert.DeepEqual(t, slices.Sorted(maps.Keys(run.outputs)), []string{"created", "ok", "report", "results"})
 		assert.Assert(t, json.Valid([]byte(run.outputs["results"])) && run.summary != "")
 		assert.DeepEqual(t, w.repo.Branches(), branches)
 	}
