@@ -164,7 +164,8 @@ func (x *Index) isUnfilled(backport Backport) bool {
 		// A merge is "Update branch", unless it is the only way by which the change can have come.
 		filled := slices.ContainsFunc(own, func(c git.Commit) bool { return len(c.Parents) == 1 && changes(c) })
 		updated := slices.ContainsFunc(own, func(c git.Commit) bool { return len(c.Parents) > 1 })
-		return !filled && !(updated && changes(merged) && forge.MergeNumber(merged.Subject()) == backport.Number)
+		filledInMerge := updated && changes(merged) && forge.MergeNumber(merged.Subject()) == backport.Number
+		return !filled && !filledInMerge
 	}
 	return !changes(merged)
 }

@@ -13,7 +13,7 @@ import (
 
 // compare asks package presence what each branch has of each change, and what the base has reverted.
 func (r *reading) compare(ctx context.Context) error {
-	r.Progress(fmt.Sprintf("Comparing %d pull requests with each branch", len(r.originals)))
+	r.Progress("Comparing the branches")
 	lists := presence.NewLists(r.calls)
 	for i, offshoot := range r.family.Branches {
 		r.indexes = append(r.indexes, presence.NewIndex(presence.IndexSpec{

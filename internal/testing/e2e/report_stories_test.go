@@ -191,6 +191,23 @@ func TestTheReportReadsListsAndNotEachPullRequest(t *testing.T) {
 	assert.Equal(t, len(w.apiCalls()), 11, "%q", w.apiCalls())
 }
 
+func TestTheReportLosesNoPullRequestThatMovesInTheList(t *testing.T) {
+	w := newWorld(t)
+	w.longHistory()
+	w.hub.Advance(time.Hour)
+	pages := 0
+	w.hub.SetFaultHook(func(r fakegithub.Request) fakegithub.Fault {
+		if strings.HasSuffix(r.Path, "/pulls") {
+			if pages++; pages == 2 {
+				w.repo.Pull(3).By(fakegithub.Maintainer).Comment("Any news?")
+			}
+		}
+		return fakegithub.NoFault
+	})
+
+	assertContains(t, w.status(release).summary, "3 missing, 25 present")
+}
+
 func TestNearTheRateLimitTheReportIsIncompleteAndTheCheckFails(t *testing.T) {
 	w := newWorld(t)
 	w.longHistory()

@@ -104,14 +104,13 @@ func (p project) reverting(original landedPull) landedPull {
 	return p.saying(fmt.Sprintf("Revert %q", s.Title), "This reverts commit "+s.MergeSHA+".")
 }
 
-// copyTo gives a branch commits that say they are copies, and returns its tip.
-func (w *world) copyTo(branch string, commits ...fakegithub.Commit) (tip string) {
+// copyTo gives a branch commits that say they are copies.
+func (w *world) copyTo(branch string, commits ...fakegithub.Commit) {
 	for _, commit := range commits {
 		change := fakegithub.Write("copy-"+commit.SHA, "x\n")
 		change.Message = fmt.Sprintf("%s\n\n(cherry picked from commit %s)", commit.Message, commit.SHA)
-		tip = w.repo.Commit(branch, change)
+		w.repo.Commit(branch, change)
 	}
-	return tip
 }
 
 const asksForNewer = "backport " + newer

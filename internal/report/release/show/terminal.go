@@ -57,8 +57,8 @@ func (s Screen) Terminal(links render.Links, report release.Report) string {
 	// A workflow may call the command line, and the runner obeys "::" at the start of a line.
 	lines := strings.Split(out.String(), "\n")
 	for i, line := range lines {
-		if rest, isCommand := strings.CutPrefix(strings.TrimSpace(line), "::"); isCommand {
-			lines[i] = line[:strings.Index(line, "::")] + ": :" + rest
+		if strings.HasPrefix(strings.TrimSpace(line), "::") {
+			lines[i] = strings.Replace(line, "::", ": :", 1)
 		}
 	}
 	return strings.Join(lines, "\n")
