@@ -82,8 +82,13 @@ type region []edit
 
 func regionsOf(f File) []region {
 	edits := slices.Concat(editsOf(f.Base, f.Source, true), editsOf(f.Base, f.Target, false))
-	// Of two insertions at one point, the pull request's stays first.
+	// Of two insertions at one point, the pull request's stays first, unless it would capture the target's.
 	slices.SortStableFunc(edits, func(a, b edit) int { return cmp.Or(a.from-b.from, a.to-b.to) })
+	for i := 1; i < len(edits); i++ {
+		if a, b := edits[i-1], edits[i]; a.inserts() && b.inserts() && a.from == b.from && captures(a.lines, b.lines) {
+			edits[i-1], edits[i] = b, a
+		}
+	}
 	var regions []region
 	end := -1
 	for _, e := range edits {

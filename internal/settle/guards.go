@@ -1,6 +1,7 @@
 package settle
 
 import (
+	"bytes"
 	"path"
 	"regexp"
 	"slices"
@@ -61,7 +62,31 @@ func repeatsAny(s script, lines map[string]bool) bool {
 // standApart reports whether two blocks that are inserted at one point can follow each other.
 func standApart(a, b []string) bool {
 	inA := setOf(wordLines(a))
-	return balanced(a) && balanced(b) && !slices.ContainsFunc(wordLines(b), func(line string) bool { return inA[line] })
+	return balanced(a) && balanced(b) && (!captures(a, b) || !captures(b, a)) &&
+		!slices.ContainsFunc(wordLines(b), func(line string) bool { return inA[line] })
+}
+
+// captures reports whether the second block, by its indentation, would read as a part of what the first begins.
+func captures(first, second []string) bool {
+	above, below := indents(first), indents(second)
+	return len(above) > 0 && len(below) > 0 && below[0] > slices.Min(above)
+}
+
+// indents returns the indentation of each line that is not blank.
+func indents(lines []string) []int {
+	var all []int
+	for _, line := range lines {
+		if strings.TrimSpace(line) != "" {
+			all = append(all, len(line)-len(strings.TrimLeft(line, " \t")))
+		}
+	}
+	return all
+}
+
+// mixesLineEnds reports whether the target's file was converted to other line ends, which the commit's lines lack.
+func mixesLineEnds(f File) bool {
+	crlf := func(text []byte) bool { return 2*bytes.Count(text, []byte("\r\n")) > bytes.Count(text, []byte("\n")) }
+	return bytes.Contains(f.Base, []byte("\n")) && bytes.Contains(f.Target, []byte("\n")) && crlf(f.Base) != crlf(f.Target)
 }
 
 // balanced reports whether the lines close every bracket that they open, and no other.

@@ -37,7 +37,7 @@ type Result struct {
 func Files(files []File) []Result {
 	var results []Result
 	for _, f := range files {
-		if !f.Conflicts || !f.isText() || isLockFile(f.Path) {
+		if !f.Conflicts || !f.isText() || isLockFile(f.Path) || mixesLineEnds(f) {
 			continue
 		}
 		if result := settleFile(f); len(result.Places) > 0 {
