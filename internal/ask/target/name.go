@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/agnivade/levenshtein"
@@ -128,8 +127,7 @@ func NumberInHead(branchName template.Template, pull forge.Pull) int {
 	}
 	expressions := template.Values{template.Number: `(\d+)`, template.Target: regexp.QuoteMeta(pull.Base.Name)}
 	m := append(template.Pattern(branchName, expressions).FindStringSubmatch(pull.Head.Name), "", "")
-	number, _ := strconv.Atoi(m[1])
-	return number
+	return forge.ParseID(m[1], pull.Repo).Number // the start of a commit's hash may be all digits
 }
 
 // NamedAsBackport reports whether a pull request's branch is where ours are, and has the name of a backport to its base.

@@ -10,7 +10,9 @@ import (
 	"gotest.tools/v3/assert"
 
 	"github.com/org/backport-action/internal/fault"
+	"github.com/org/backport-action/internal/forge"
 	"github.com/org/backport-action/internal/git"
+	"github.com/org/backport-action/internal/template"
 )
 
 func namingWithTargetRepos() Naming {
@@ -104,5 +106,12 @@ func checkTargetName(t *testing.T, text, branch string) {
 		assert.Equal(t, labelled, target)
 		recorded, _ := s.Parse(target.String())
 		assert.Equal(t, recorded, target)
+	}
+}
+
+func TestAHashOfDigitsInABranchsNameIsNoNumber(t *testing.T) {
+	for head, want := range map[string]int{"backport-12-to-v1": 12, "backport-325458121754-to-v1": 0, "backport-x-to-v1": 0} {
+		pull := forge.Pull{Head: forge.Branch{Name: head}, Base: forge.Branch{Name: "v1"}}
+		assert.Equal(t, NumberInHead(must(template.ParseBranch("backport-{number}-to-{target}")), pull), want)
 	}
 }
