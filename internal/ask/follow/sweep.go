@@ -124,7 +124,7 @@ func (f *Follower) sweepBases(ctx context.Context, l leads, open, merged []forge
 	l.addCarriedReverts(open, links)
 	for _, link := range links {
 		for number, lead := range l.byNumber {
-			lead.reverted = lead.reverted || link.Reverts && (link.Original == number || link.Original == 0)
+			lead.reverted = lead.reverted || link.Reverts && (link.Original == number || link.Original == 0 && !link.OfCommits)
 		}
 	}
 	return followUps, err

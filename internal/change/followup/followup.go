@@ -39,6 +39,8 @@ type Link struct {
 	// Original is 0 for a revert that does not say exactly what it reverts.
 	Original int
 	Reverts  bool
+	// OfCommits means that, without an Original, it reverts exactly some commits that have no pull request.
+	OfCommits bool
 }
 
 // A Gap is a branch that has a change, or is about to, and lacks its revert or its fix.
@@ -73,13 +75,30 @@ func (f *Finder) Links(ctx context.Context, commits []git.Commit) ([]Link, error
 			return nil, err
 		}
 		if isRevert && len(undone) == 0 {
-			undone = []int{0}
+			ofCommits, err := f.areCommits(ctx, reverted.Hashes)
+			if err != nil {
+				return nil, err
+			}
+			links = append(links, Link{Commit: commit, Reverts: true, OfCommits: ofCommits})
 		}
 		for i, number := range slices.Concat(undone, mended) {
-			links = append(links, Link{commit, number, i < len(undone)})
+			links = append(links, Link{Commit: commit, Original: number, Reverts: i < len(undone)})
 		}
 	}
 	return links, nil
+}
+
+// areCommits reports whether there are hashes, and each is that of a commit which has been looked up.
+func (f *Finder) areCommits(ctx context.Context, hashes []string) (bool, error) {
+	for _, hash := range hashes {
+		if _, asked := f.found[hash]; !asked {
+			return false, nil
+		}
+		if full, err := f.GitHub.FullHash(ctx, f.Repo, hash); full == "" {
+			return false, err
+		}
+	}
+	return len(hashes) > 0, nil
 }
 
 // Originals returns the merged pull requests that a message names, by number or by one of their commits.

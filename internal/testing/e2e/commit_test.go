@@ -124,3 +124,14 @@ func TestACommitThatSoaksSaysThatNothingWillComeBackToIt(t *testing.T) {
 	assertContains(t, run.results[0].Reason, "ask for both again")
 	assertContains(t, run.results[1].Reason, "ask again then")
 }
+
+func TestTheRevertOfAnUnrelatedCommitCostsTheSweepNoGit(t *testing.T) {
+	w := newWorld(t, release)
+	w.oldBackport()
+	w.sweep()
+	w.reverts("main", w.pushed(adding("unrelated"), "Add it"))
+
+	w.sweep()
+
+	assert.Equal(t, len(w.gitRequests()), 0)
+}
