@@ -22,6 +22,8 @@ type memory struct {
 	results  map[string]Record // by the original's ID
 	// members has the records of carried originals as they were first read, by ID.
 	members map[string]Record
+	// carried has the targets to which this run has carried an original, which GitHub's lists may not show yet.
+	carried map[string][]Target
 	rules   *sign.Rules
 	forks   *forks
 }
@@ -30,7 +32,8 @@ func newMemory(github GitHub, settings Settings) *memory {
 	lister := extend(github)
 	return &memory{
 		github: lister, lists: presence.NewLists(lister), labelled: map[string][]Pull{}, results: map[string]Record{},
-		members: map[string]Record{}, rules: newRules(github), forks: newForks(github, settings),
+		members: map[string]Record{}, carried: map[string][]Target{},
+		rules: newRules(github), forks: newForks(github, settings),
 	}
 }
 
@@ -41,6 +44,17 @@ func (m *memory) note(original Pull, results []Result) {
 		if !result.Mistyped {
 			m.results[id] = append(Record{result}, m.results[id]...)
 		}
+	}
+}
+
+func (m *memory) noteCarried(p plan) {
+	if p.create == nil {
+		return
+	}
+	originals, _ := carriedIn(p.create.work.Series, p.carried)
+	for _, original := range originals {
+		id := forge.IDOf(original)
+		m.carried[id] = append(m.carried[id], p.task.Target)
 	}
 }
 

@@ -52,6 +52,7 @@ func (p *Pipeline) Run(ctx context.Context, batch Batch, record Record) []Result
 
 	results := []Result{}
 	for _, plan := range plans {
+		p.memory.noteCarried(plan)
 		if result, tells := plan.outcome(); tells {
 			results = append(results, result)
 		}

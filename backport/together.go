@@ -49,6 +49,7 @@ func (g group) join(ctx context.Context, p plan) plan {
 	if t.UpToDate || p.decided() && !exists || p.current != nil {
 		return p
 	}
+	carried := slices.ContainsFunc(g.pipeline.memory.carried[forge.IDOf(t.original)], t.Target.Is)
 	for _, id := range slices.Backward(newer) {
 		row, err := g.rowOf(ctx, id, t.Target)
 		if row.Status == "" && t.via.automatic() && t.recorded.Carrier == id { // a commit has no row
@@ -58,7 +59,8 @@ func (g group) join(ctx context.Context, p plan) plan {
 		case err != nil:
 			return p.failed(err)
 		case row.Carrier != "":
-		case exists && row.Number == p.result.Number, !exists && holdsBack(row, t.Ask.Together):
+		case exists && row.Number == p.result.Number, !exists && holdsBack(row, t.Ask.Together),
+			!exists && carried && (row.Status == StatusCreated || row.Status == StatusConflict):
 			return share(p, id, row)
 		}
 	}

@@ -270,3 +270,13 @@ func TestWhatOnlyTheOlderOnesHoldIsNotCalledPresent(t *testing.T) {
 
 	w.together("1 2").endedInTurn(0, "created", "skipped")
 }
+
+func TestADryRunOfAGroupsDraftIsOneDraft(t *testing.T) {
+	w := newWorld(t, release)
+	w.merged(adding("first"))
+	w.conflicting()
+
+	run := w.together("1 2", with{"on_conflict": "draft", "dry_run": "true"}).endedInTurn(0, "conflict", "conflict")
+
+	assertContains(t, run.results[0].Reason, "goes together with #2")
+}
