@@ -87,7 +87,7 @@ func (j judge) row(candidates *regexp.Regexp) Row {
 func (j judge) asked() bool {
 	s := j.standing
 	switch {
-	case s.own || s.backported:
+	case s.own || s.backported || j.disabledFor(j.branches[j.at], s):
 		return true
 	case !s.stateLabel:
 		return false
@@ -252,8 +252,6 @@ func (j judge) suggested(state State, reason string) Row {
 	row := Row{State: state, Reason: reason}
 	against := j.targetRevert()
 	switch {
-	case j.disabledFor(j.branches[j.at], j.standing):
-		against = "It is disabled for the target."
 	case j.revert != nil:
 		against = cmp.Or(against, j.baseRevert())
 	case against == "":

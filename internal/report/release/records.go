@@ -27,7 +27,9 @@ func (r *reading) readRecords(ctx context.Context) error {
 	for _, c := range absent {
 		read[c] = true
 		for i := range r.branches {
-			r.applyRow(ctx, c, i)
+			if c.on[i].needsRow() {
+				r.applyRow(ctx, c, i)
+			}
 		}
 	}
 	var reverts []*change
@@ -39,6 +41,7 @@ func (r *reading) readRecords(ctx context.Context) error {
 		}
 	}
 	r.readEach(ctx, reverts)
+	r.readRecent(ctx, read)
 	return ctx.Err()
 }
 
@@ -81,9 +84,6 @@ var shortHash = regexp.MustCompile(`\b[0-9a-f]{12}\b`)
 func (r *reading) applyRow(ctx context.Context, c *change, i int) {
 	s, target, history := &c.on[i], r.branches[i].Target, r.family.Branches[i]
 	row := c.record.Find(target)
-	if !s.needsRow() {
-		return
-	}
 	if with := s.closedWith; with != nil && with.Number == row.Number {
 		s.closed, s.backported = with, true
 	}

@@ -50,7 +50,7 @@ type Request struct {
 func (s Surveyor) Survey(ctx context.Context, request Request) (Report, error) {
 	r := &reading{Surveyor: s, calls: &ration{GitHub: s.GitHub}}
 	report := Report{Repo: s.Settings.Repo}
-	err := r.readAll(ctx, request)
+	err := r.readAll(forge.WithMeter(ctx, &r.meter), request)
 	if err != nil && fault.CauseOf(err) != fault.RateLimit || ctx.Err() != nil {
 		return report, cmp.Or(ctx.Err(), err)
 	}
@@ -75,6 +75,7 @@ type reading struct {
 	facts
 
 	calls  *ration
+	meter  forge.Meter
 	family *source.Family
 	into   [][]forge.Pull // each branch's pull requests
 	merged []forge.Pull   // the base's

@@ -91,6 +91,17 @@ func TestTheReportReadsMilestonesAndDisables(t *testing.T) {
 		shows(release, states{pull.Number: "declined"}).shows(newer, states{pull.Number: "missing"})
 }
 
+func TestTheReportFindsRecentRowsThatNoLabelLeadsTo(t *testing.T) {
+	w := newWorld(t, release)
+	disabled := w.mergedAsking(adding("unwanted"))
+	w.say(disabled, "/backport disable")
+	w.repo.Commit(release, fix())
+	empty := w.merged(fix())
+	w.dispatch(empty, release).ended(0, statuses{release: "present"})
+
+	w.status(release).shows(release, states{disabled.Number: "declined", empty.Number: "present"})
+}
+
 func TestTheReportGoesByTheTitleAtTheMerge(t *testing.T) {
 	p := squashingProject(t)
 	there, renamed := p.saying("fix: There", ""), p.saying("fix: Renamed", "")
@@ -187,8 +198,8 @@ func TestTheReportReadsListsAndNotEachPullRequest(t *testing.T) {
 	run := w.status(release)
 
 	assertContains(t, run.summary, "3 missing, 25 present")
-	// Two branches; three pages and the first again; two lists of the target; three comments.
-	assert.Equal(t, len(w.apiCalls()), 11, "%q", w.apiCalls())
+	// Two branches; three pages and the first again; two lists of the target; three comments, and the twenty latest.
+	assert.Equal(t, len(w.apiCalls()), 11+20, "%q", w.apiCalls())
 }
 
 func TestTheReportLosesNoPullRequestThatMovesInTheList(t *testing.T) {

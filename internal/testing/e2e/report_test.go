@@ -178,7 +178,7 @@ func TestTheReportFollowsARevertToTheTarget(t *testing.T) {
 		p.say(unwanted.Pull, "/backport disable "+newer)
 
 		run := p.status(newer, checked).shows(newer, states{
-			followed.Number: "declined", undo.Number: "present", kept.Number: "present", unwanted.Number: "follow-up",
+			followed.Number: "declined", undo.Number: "present", kept.Number: "present", unwanted.Number: "declined",
 		})
 		assert.Equal(p.t, run.code, 0)
 	})
