@@ -83,7 +83,12 @@ func (c *Checker) ownSteps(ctx context.Context, l source.Landing, b Branch) (sou
 		d, err := c.Source.Diverge(ctx, l, b.Repo, b.Target.Tip)
 		return d.Target, err
 	}
-	if err := c.Git.Fetch(ctx, b.Repo, len(b.Gain.Commits)+1, b.Target.Tip); err != nil {
+	// Each is asked for with its parents. A depth from the tip would also reach far into the base through merges.
+	tips := []git.Hash{b.Target.Tip}
+	for _, listed := range b.Gain.Commits {
+		tips = append(tips, listed.Hash)
+	}
+	if err := c.Git.Fetch(ctx, b.Repo, 2, tips...); err != nil {
 		return nil, err
 	}
 	var steps source.Steps
