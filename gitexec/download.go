@@ -44,23 +44,7 @@ func (r *Repository) downloadPack(ctx context.Context, repo git.Repo, depth int,
 		// Another repository may know none of the tips, and yet the commits at the cuts.
 		request.cuts, request.haves = cuts, slices.Concat(r.tips, cuts)
 	}
-	pack, err := os.Create(filepath.Join(r.dir, "pack"))
-	if err != nil {
-		return err
-	}
-	defer pack.Close()
-	update, err := r.request(ctx, repo, request, pack)
-	if err != nil {
-		return err
-	}
-	if _, err := pack.Seek(0, io.SeekStart); err != nil {
-		return err
-	}
-	index := call{args: []string{"index-pack", "--stdin", "--fix-thin", "--promisor"}, stdinFile: pack}
-	err = r.attempt(ctx, index, func(*bufio.Reader) error { return nil })
-	if exit, ok := errors.AsType[*exitError](err); ok {
-		exit.stderr += "fatal: invalid index-pack output" // as git fetch says it
-	}
+	update, err := r.receive(ctx, repo, request)
 	if err != nil || depth == 0 {
 		return err
 	}
@@ -71,6 +55,28 @@ func (r *Repository) downloadPack(ctx context.Context, repo git.Repo, depth int,
 	}
 	cuts = slices.DeleteFunc(cuts, func(hash git.Hash) bool { return removed[hash] })
 	return r.writeCuts(append(cuts, update.added...))
+}
+
+// receive asks for a pack, and stores its objects.
+func (r *Repository) receive(ctx context.Context, repo git.Repo, request packRequest) (shallowUpdate, error) {
+	pack, err := os.Create(filepath.Join(r.dir, "pack"))
+	if err != nil {
+		return shallowUpdate{}, err
+	}
+	defer pack.Close()
+	update, err := r.request(ctx, repo, request, pack)
+	if err != nil {
+		return update, err
+	}
+	if _, err := pack.Seek(0, io.SeekStart); err != nil {
+		return update, err
+	}
+	index := call{args: []string{"index-pack", "--stdin", "--fix-thin", "--promisor"}, stdinFile: pack}
+	err = r.attempt(ctx, index, func(*bufio.Reader) error { return nil })
+	if exit, ok := errors.AsType[*exitError](err); ok {
+		exit.stderr += "fatal: invalid index-pack output" // as git fetch says it
+	}
+	return update, err
 }
 
 // gitFetch is download for a server that speaks only the old protocol.

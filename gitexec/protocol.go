@@ -48,6 +48,7 @@ type packRequest struct {
 	depth  int        // 0 for files
 	haves  []git.Hash // commits that are here, with their history down to the cuts
 	cuts   []git.Hash // commits that git takes to have no parents
+	whole  bool       // no delta may be based on what the haves stand for
 }
 
 // A shallowUpdate is how a pack moves the cuts in history.
@@ -65,7 +66,9 @@ func (p packRequest) encode(server offers) string {
 	}
 	line("command=fetch")
 	fmt.Fprintf(&text, "%04x", delimiterMark)
-	line("thin-pack")
+	if !p.whole {
+		line("thin-pack")
+	}
 	line("no-progress")
 	line("ofs-delta")
 	each("shallow", p.cuts)

@@ -53,6 +53,7 @@ type Repository struct {
 	edits      map[git.Change][]git.Edit
 	renames    map[git.Change][]git.Edit
 	patchIDs   map[git.Change]string
+	spans      map[span]bool                   // whether FetchSince could bring each
 	attributes map[git.Hash]attributeFiles     // by tree
 	workTrees  map[[sha256.Size]byte]workTrees // by the digest of the attribute files
 }
@@ -72,6 +73,7 @@ func New(options Options) *Repository {
 		edits:       map[git.Change][]git.Edit{},
 		renames:     map[git.Change][]git.Edit{},
 		patchIDs:    map[git.Change]string{},
+		spans:       map[span]bool{},
 		attributes:  map[git.Hash]attributeFiles{},
 		workTrees:   map[[sha256.Size]byte]workTrees{},
 	}

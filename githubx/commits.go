@@ -28,6 +28,7 @@ func (c *Client) SinceMerge(ctx context.Context, repo git.Repo, tip git.Hash, me
 	since := merged.MergedAt.Add(-clockSlack)
 	if err == nil {
 		gain.HasMerge = comparison.GetStatus() == "ahead" || comparison.GetStatus() == "identical"
+		gain.Fork = git.Hash(comparison.GetMergeBaseCommit().GetSHA())
 		gain.Complete = len(comparison.Commits) >= comparison.GetTotalCommits()
 		for _, commit := range comparison.Commits {
 			gain.Commits = append(gain.Commits, commitOf(commit))

@@ -79,6 +79,7 @@ type Milestone struct {
 
 // A Gain is what a branch has gained since a pull request was merged.
 type Gain struct {
+	Fork     git.Hash     // the newest commit that it shares with the merged one, or "" if that is not known
 	HasMerge bool         // the merged commit is in the branch's history
 	Commits  []git.Commit // oldest first; only Hash, Committer and Message are set
 	Complete bool         // Commits also holds what the branch gained on its own before the merge

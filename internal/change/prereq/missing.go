@@ -42,7 +42,7 @@ type missing struct {
 }
 
 func (f *Finder) findMissing(ctx context.Context, l source.Landing, b presence.Branch, spend budget) (*missing, error) {
-	d, err := f.Source.Diverge(ctx, l, b.Repo, b.Target.Tip)
+	d, err := f.Source.Diverge(ctx, l, b.Repo, b.Target.Tip, b.Gain.Fork)
 	if err != nil {
 		return nil, err
 	}

@@ -80,7 +80,7 @@ func (c *Checker) CheckPatches(ctx context.Context, a Answer) (Answer, error) {
 // the base's history is not needed.
 func (c *Checker) ownSteps(ctx context.Context, l source.Landing, b Branch) (source.Steps, error) {
 	if !b.Gain.Complete {
-		d, err := c.Source.Diverge(ctx, l, b.Repo, b.Target.Tip)
+		d, err := c.Source.Diverge(ctx, l, b.Repo, b.Target.Tip, b.Gain.Fork)
 		return d.Target, err
 	}
 	// Each is asked for with its parents. A depth from the tip would also reach far into the base through merges.

@@ -16,7 +16,7 @@ func (h *history) diverge(t *testing.T, before, tip git.Hash) Divergence {
 	t.Helper()
 	assert.NilError(t, h.Fetch(t.Context(), git.Repo{}, 1, before, tip))
 	h.depths = nil
-	d, err := h.finder().Diverge(t.Context(), Landing{Before: h.commits[before]}, git.Repo{}, tip)
+	d, err := h.finder().Diverge(t.Context(), Landing{Before: h.commits[before]}, git.Repo{}, tip, "")
 	assert.NilError(t, err)
 	return d
 }
@@ -56,7 +56,7 @@ func TestATargetThatCannotBeFetchedHasNoDivergence(t *testing.T) {
 	h := newHistory("a root +a")
 	assert.NilError(t, h.Fetch(t.Context(), git.Repo{}, 1, "a"))
 
-	_, err := h.finder().Diverge(t.Context(), Landing{Before: h.commits["a"]}, git.Repo{}, "gone")
+	_, err := h.finder().Diverge(t.Context(), Landing{Before: h.commits["a"]}, git.Repo{}, "gone", "")
 
 	assert.Equal(t, fault.CauseOf(err), fault.NotFound)
 }
