@@ -104,7 +104,7 @@ func TestTheBackportOfARevertedCommitIsClosed(t *testing.T) {
 }
 
 func TestAConflictWaitsForTheBackportOfItsCommitAndThenGoesOn(t *testing.T) {
-	inEachWay(t, []way{byPullEvent, byPush}, func(t *testing.T, w *world, how way) {
+	inEachWay(t, []way{byPullEvent, byPush}, func(_ *testing.T, w *world, how way) {
 		hash := w.pushed(edit("a.txt", changed{3: "night"}), "Change it at night")
 		w.dispatch(w.merged(fix()), release).endedInTurn(1, "conflict")
 		w.dispatchCommits(hash)

@@ -35,5 +35,5 @@ func TestTheOutputsSayFailureUntilTheRunHasEnded(t *testing.T) {
 
 	s.run(t.Context()).ended(0, statuses{release: "created"})
 
-	assert.DeepEqual(t, <-midway, map[string]string{"results": "[]", "created": "", "ok": "false"})
+	assert.DeepEqual(t, <-midway, map[string]string{"results": "[]", "created": "", "report": "[]", "ok": "false"})
 }

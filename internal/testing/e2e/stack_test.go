@@ -84,7 +84,7 @@ func TestAStackThatOneMergeCommitLandedIsSuspectedAsAWhole(t *testing.T) {
 }
 
 func TestTheRevertOfAStacksMergeCommitStopsEveryMember(t *testing.T) {
-	inEachWay(t, pushOrSweep, func(t *testing.T, w *world, how way) {
+	inEachWay(t, pushOrSweep, func(_ *testing.T, w *world, how way) {
 		w.repo.OpenStack(layer(fix()), layer(adding("top"))).Merge(fakegithub.StackMerge{Method: fakegithub.MergeCommit})
 		merge := w.repo.SHA("main")
 		w.sweep()

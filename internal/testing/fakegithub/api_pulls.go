@@ -139,7 +139,7 @@ func requestReviewers(c *call, p *Pull) response {
 
 func (r *Repo) hasOpenPullFrom(from *Repo, head, base string) bool {
 	for _, p := range r.pulls {
-		if p.isOpen() && p.headOwner() == from.owner() && p.head == head && p.base == base {
+		if p.isOpen() && !p.forkDeleted && p.headOwner() == from.owner() && p.head == head && p.base == base {
 			return true
 		}
 	}
