@@ -47,3 +47,23 @@ var frozenRecordWithSeen = backport.Record{
 	{Pull: 1, Target: to("reverted"), Status: backport.StatusSkipped, Cause: "reverted", Number: 15},
 	{Pull: 1, Target: to("theirs"), Status: backport.StatusExists, Cause: "by-hand", Number: 16},
 }
+
+// Never regenerate this one either.
+func TestACommentOfVersion1WithSettledGroupedAndComparedRowsIsReadWhole(t *testing.T) {
+	o := newOriginal(t)
+	frozen, err := os.ReadFile("testdata/v1-settled.md")
+	assert.NilError(t, err)
+	o.By(fakegithub.ActionsBot).Comment(string(frozen))
+	const exists = backport.StatusExists
+	want := backport.Record{
+		{Pull: 1, Target: to("settled"), Status: exists, Number: 12, Resolved: []string{"NEWS"}, Ask: backport.Ask{Resolve: true}, Disables: 2},
+		{
+			Pull: 1, Target: to("touching"), Status: backport.StatusConflict, Prerequisites: []backport.Prerequisite{{Commit: "aaaa", Title: "Pushed"}},
+			Conflict: &backport.Conflict{Files: []backport.ConflictedFile{{Path: "a", Kind: "both changed"}}, Resolvable: true},
+		},
+		{Pull: 1, Target: to("carried"), Status: exists, Number: 13, Carrier: "2", Ask: backport.Ask{Together: "1 bbbb 2"}},
+		{Pull: 1, Target: to("compared"), Status: exists, Number: 14, Comparison: backport.Comparison{Verdict: "differs", Head: "cccc", Base: "dddd", Due: true}},
+	}
+
+	assert.DeepEqual(t, o.publish(opened)[:len(want)], want)
+}
