@@ -10,6 +10,7 @@ import (
 	"github.com/org/backport-action/internal/change/prereq"
 	"github.com/org/backport-action/internal/change/presence"
 	"github.com/org/backport-action/internal/change/source"
+	"github.com/org/backport-action/internal/fault"
 	"github.com/org/backport-action/internal/forge"
 )
 
@@ -49,6 +50,7 @@ func (q queue) Numbers(ctx context.Context) (map[int]bool, error) {
 	pending, pendingErr := q.memory.withLabel(ctx, original.Repo, LabelPending)
 	failed, failedErr := q.memory.withLabel(ctx, original.Repo, LabelFailed)
 	recent, err := q.memory.lists.Closed(ctx, original.Repo, original.Base.Name, q.since)
+	q.memory.noteStacks(recent...)
 	recent = slices.DeleteFunc(recent, func(p Pull) bool { return !q.naming.MayHaveTargets(p) })
 	for _, other := range slices.Concat(pending, failed, recent) {
 		if other.Merged() {
@@ -56,6 +58,19 @@ func (q queue) Numbers(ctx context.Context) (map[int]bool, error) {
 		}
 	}
 	return numbers, cmp.Or(pendingErr, failedErr, err)
+}
+
+// StackMerge implements [prereq.Queue].
+func (q queue) StackMerge(ctx context.Context, number int) (Hash, error) {
+	if _, known := q.memory.stackMerges[number]; !known {
+		pull, err := q.read.github.Pull(ctx, q.task.original.Repo, number)
+		if err != nil && fault.CauseOf(err) != fault.NotFound { // a backport's text may name any number
+			return "", err
+		}
+		pull.Number = number
+		q.memory.noteStacks(pull)
+	}
+	return q.memory.stackMerges[number], nil
 }
 
 // Place implements [prereq.Queue].

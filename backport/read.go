@@ -26,6 +26,7 @@ type (
 	githubReader interface {
 		pull.NoticeReader
 		seal.GitHub
+		Pull(ctx context.Context, repo Repo, number int) (Pull, error)
 		PullsWith(ctx context.Context, repo Repo, commit Hash) ([]Pull, error)
 		OpenInto(ctx context.Context, repo Repo, base string) ([]Pull, error)
 		LatestInto(ctx context.Context, repo Repo, base string) ([]Pull, error)

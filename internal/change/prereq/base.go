@@ -1,6 +1,7 @@
 package prereq
 
 import (
+	"cmp"
 	"context"
 	"path"
 	"slices"
@@ -98,6 +99,12 @@ func (b baseLine) endOf(pull forge.Pull) (position int, onLine bool) {
 
 // before returns the position of the commit before a candidate.
 func (b baseLine) before(c *candidate) int {
+	switch {
+	case c.member == 1:
+		return c.newest + 1
+	case c.member > 1: // the same commit landed the members below it
+		return c.newest
+	}
 	if position, ok := b.positions[c.landing.Before.Hash]; ok {
 		return position
 	}
@@ -108,7 +115,11 @@ func (b baseLine) before(c *candidate) int {
 type candidate struct {
 	landing source.Landing
 	newest  int // the position of its last commit
+	// member is its place, from 1, in a stack whose members one merge commit landed. Else it is 0.
+	member int
 }
+
+func oldestFirst(a, b *candidate) int { return cmp.Or(b.newest-a.newest, a.member-b.member) }
 
 // number returns that of the pull request, or 0 for a lone commit.
 func (c *candidate) number() int { return c.landing.Pull.Number }

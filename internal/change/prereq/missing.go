@@ -31,7 +31,7 @@ type missing struct {
 	goal       source.Landing
 	base       baseLine
 	target     *presence.History
-	candidates map[int]*candidate // by position; nil for what the target has
+	candidates map[int][]*candidate // by position, without what the target has
 	// open are the changes that count as missing whatever the target's history says: their backport is open.
 	open map[int]bool
 
@@ -51,13 +51,14 @@ func (f *Finder) findMissing(ctx context.Context, l source.Landing, b presence.B
 		return nil, err
 	}
 	target, err := f.Presence.History(ctx, b, d.Target)
-	return &missing{finder: f, goal: l, base: base, target: target, candidates: map[int]*candidate{}, budget: spend}, err
+	return &missing{finder: f, goal: l, base: base, target: target, candidates: map[int][]*candidate{}, budget: spend}, err
 }
 
-// at returns the candidate that a commit belongs to, or nil if the target has it or no look-up is left.
-func (m *missing) at(ctx context.Context, position int) (*candidate, error) {
-	if c, known := m.candidates[position]; known {
-		return c, nil
+// at returns the candidate that a commit belongs to, or of a stack's merge commit the members, newest first.
+// It leaves out what the target has, and what no look-up is left for.
+func (m *missing) at(ctx context.Context, position int) ([]*candidate, error) {
+	if found, known := m.candidates[position]; known {
+		return found, nil
 	}
 	ctx = forge.WithMeter(ctx, &m.meter)
 	// Most of what the target has can be told from the commit alone, which costs no API call.
@@ -67,37 +68,46 @@ func (m *missing) at(ctx context.Context, position int) (*candidate, error) {
 	guess := alone
 	guess.Pull.Number = forge.SquashNumber(step.Commit.Subject())
 	m.candidates[position] = nil
-	spent := m.lookups == m.budget.lookups || m.meter.Calls() >= m.budget.calls
-	if spent && m.passedOver { // nothing would come of comparing its patch
+	if m.passedOver { // nothing would come of comparing its patch
 		return nil, nil
 	}
 	if has, err := m.has(ctx, guess, forge.MergeNumber(step.Commit.Subject())); has || err != nil {
 		return nil, err
 	}
-
-	// Once the look-ups are used up, further commits are passed over, and the search goes on without them.
-	if spent {
-		m.passedOver = true
+	if !m.spend() {
 		return nil, nil
 	}
-	m.lookups++
-	c, err := m.lookUp(ctx, position)
+	found, err := m.lookUp(ctx, position)
 	if err != nil {
 		return nil, err
 	}
-	if c == nil {
-		m.candidates[position] = &candidate{landing: alone, newest: position}
+	if found == nil {
+		m.candidates[position] = []*candidate{{landing: alone, newest: position}}
 		return m.candidates[position], nil
 	}
-	first, last := c.newest, max(m.base.before(c)-1, position)
-	has, err := m.has(ctx, c.landing, c.number())
-	if has {
-		c = nil
+	var lacking []*candidate
+	for _, c := range found {
+		if has, err := m.has(ctx, c.landing, c.number()); err != nil {
+			return nil, err
+		} else if !has {
+			lacking = append(lacking, c)
+		}
 	}
-	for i := first; i <= last; i++ {
-		m.candidates[i] = c
+	for i := found[0].newest; i <= max(m.base.before(found[0])-1, position); i++ {
+		m.candidates[i] = lacking
 	}
-	return c, err
+	return lacking, nil
+}
+
+// spend takes one look-up from the budget. Once that is used up, further changes are passed over, and
+// the search goes on without them.
+func (m *missing) spend() bool {
+	if m.lookups == m.budget.lookups || m.meter.Calls() >= m.budget.calls {
+		m.passedOver = true
+		return false
+	}
+	m.lookups++
+	return true
 }
 
 func (m *missing) has(ctx context.Context, l source.Landing, number int) (bool, error) {
@@ -110,24 +120,24 @@ func (m *missing) has(ctx context.Context, l source.Landing, number int) (bool, 
 	return m.target.Has(ctx, l)
 }
 
-// lookUp returns the pull request that landed the commit at position, or nil if none did.
-func (m *missing) lookUp(ctx context.Context, position int) (*candidate, error) {
+// lookUp returns the pull requests that landed the commit at position, or nil if none did.
+func (m *missing) lookUp(ctx context.Context, position int) ([]*candidate, error) {
 	pull, err := m.finder.pullAt(ctx, m.base, position)
 	if err != nil || pull.Number == 0 || pull.Commits > source.MaxCommits {
 		return nil, err
 	}
 	l, err := m.finder.Source.Find(ctx, pull)
-	// A merge commit that landed several members of a stack is more than any of them, and so stands alone.
+	// A merge commit that landed several members of a stack is more than any of them.
 	atMerge := pull.MergeCommit == m.base.steps[position].Commit.Hash
 	if err == nil && pull.Stack.Number != 0 && atMerge && l.After.Hash != pull.MergeCommit {
-		return nil, nil
+		return m.members(ctx, pull, position)
 	}
 	newest, _ := m.base.endOf(pull)
 	c := &candidate{landing: l, newest: newest}
 	if fault.CauseOf(err) == fault.Refused || err == nil && m.base.before(c) <= position {
 		return nil, nil
 	}
-	return c, err
+	return []*candidate{c}, err
 }
 
 // pullAt returns the first merge at or after position that brought its commit, or the zero Pull.

@@ -39,6 +39,8 @@ type Awaited struct {
 type Queue interface {
 	// Numbers lists, cheaply, every pull request that may be. With 0, so may any lone commit.
 	Numbers(ctx context.Context) (map[int]bool, error)
+	// StackMerge returns the commit that merged one of those, if it is a member of a stack. Else it returns "".
+	StackMerge(ctx context.Context, number int) (git.Hash, error)
 	Place(ctx context.Context, l source.Landing) (Place, error)
 	// ChangeOf returns what an open backport changes.
 	ChangeOf(ctx context.Context, backport forge.Pull) (git.Change, error)
@@ -116,33 +118,52 @@ func (f *Finder) queuedBefore(ctx context.Context, o Order, numbers map[int]bool
 	}
 	addPaths(edits...)
 	var chain []queued
-	placed := map[*candidate]bool{}
+	placed, mayBeQueued := map[*candidate]bool{}, queuedBySubject(o.Queue, m.base, numbers)
 	for position := 0; position < len(m.base.steps) && len(numbers) > 0; position++ {
-		named := forge.MergeNumber(m.base.steps[position].Commit.Subject())
-		shares := slices.ContainsFunc(m.base.edits[position], func(e git.Edit) bool { return paths[e.Path] })
-		if !shares || named != 0 && !numbers[named] && !numbers[0] {
+		if !slices.ContainsFunc(m.base.edits[position], func(e git.Edit) bool { return paths[e.Path] }) {
 			continue
 		}
-		c, err := m.at(ctx, position)
+		var found []*candidate
+		may, err := mayBeQueued(ctx, m.base.steps[position].Commit)
+		if may {
+			found, err = m.at(ctx, position)
+		}
 		if err != nil {
 			return nil, err
 		}
-		if c == nil || placed[c] || !numbers[c.number()] && !numbers[0] {
-			continue
-		}
-		if placed[c] = true; c.number() != 0 {
-			delete(numbers, c.number())
-		}
-		place, err := o.Queue.Place(ctx, c.landing)
-		if err != nil {
-			return nil, err
-		}
-		if place.Progress >= o.Least {
-			chain = slices.Insert(chain, 0, queued{c, place})
-			addPaths(m.base.edits[c.newest:m.base.before(c)]...)
+		for _, c := range found {
+			if placed[c] || !numbers[c.number()] && !numbers[0] {
+				continue
+			}
+			if placed[c] = true; c.number() != 0 {
+				delete(numbers, c.number())
+			}
+			place, err := o.Queue.Place(ctx, c.landing)
+			if err != nil {
+				return nil, err
+			}
+			if place.Progress >= o.Least {
+				chain = slices.Insert(chain, 0, queued{c, place})
+				addPaths(m.base.edits[c.newest:max(m.base.before(c), c.newest+1)]...)
+			}
 		}
 	}
 	return chain, nil
+}
+
+// queuedBySubject returns a test that spares most commits of the base a look-up: their subject names a pull
+// request that is not queued.
+func queuedBySubject(queue Queue, base baseLine, numbers map[int]bool) func(context.Context, git.Commit) (bool, error) {
+	var stacks map[git.Hash]bool
+	return func(ctx context.Context, commit git.Commit) (_ bool, err error) {
+		if named := forge.MergeNumber(commit.Subject()); named == 0 || numbers[named] || numbers[0] {
+			return true, nil
+		}
+		if stacks == nil && len(commit.Parents) > 1 {
+			stacks, err = queuedStacks(ctx, queue, base, numbers)
+		}
+		return stacks[commit.Hash], err
+	}
 }
 
 // withOpenBackport returns the originals that the target's open pull requests say they are backports of.

@@ -90,26 +90,30 @@ func (s *search) extend(ctx context.Context, chain []*candidate, detours int) ([
 	}
 	passed := slices.Clone(chain)
 	for i, position := range slices.Concat(touches.lines, touches.elsewhere) {
-		c, err := s.missing.at(ctx, position)
+		found, err := s.missing.at(ctx, position)
+		if err == nil {
+			found, err = s.touching(ctx, found, state.Conflicts)
+		}
 		if err != nil {
 			return nil, err
 		}
-		if c == nil || slices.Contains(passed, c) {
-			continue
-		}
-		passed = append(passed, c)
-		// A change elsewhere in the file is worth a try, but to blame it or what it needs would mislead.
-		if i < len(touches.lines) && (blocked == s.goal || s.blamed[blocked]) {
-			s.suspect(c)
-		}
-		longer := append(slices.Clone(chain), c)
-		slices.SortFunc(longer, func(a, b *candidate) int { return b.newest - a.newest })
-		if proven, err := s.extend(ctx, longer, detours); proven != nil || err != nil {
-			return proven, err
-		}
-		detours--
-		if detours < 0 {
-			break
+		for _, c := range found {
+			if slices.Contains(passed, c) || oldestFirst(c, blocked) > 0 {
+				continue
+			}
+			passed = append(passed, c)
+			// A change elsewhere in the file is worth a try, but to blame it or what it needs would mislead.
+			if i < len(touches.lines) && (blocked == s.goal || s.blamed[blocked]) {
+				s.suspect(c)
+			}
+			longer := append(slices.Clone(chain), c)
+			slices.SortFunc(longer, oldestFirst)
+			if proven, err := s.extend(ctx, longer, detours); proven != nil || err != nil {
+				return proven, err
+			}
+			if detours--; detours < 0 {
+				return nil, nil
+			}
 		}
 	}
 	return nil, nil
@@ -119,7 +123,7 @@ func (s *search) extend(ctx context.Context, chain []*candidate, detours int) ([
 func (s *search) try(ctx context.Context, chain []*candidate) (*candidate, pick.Series, error) {
 	key, state := "", s.trials[""]
 	for _, c := range append(slices.Clone(chain), s.goal) {
-		key += fmt.Sprint(c.newest, " ")
+		key += fmt.Sprint(c.newest, ".", c.member, " ")
 		if _, tried := s.trials[key]; !tried {
 			next, err := s.apply(ctx, state, c)
 			if err != nil {

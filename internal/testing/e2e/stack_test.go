@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"fmt"
+	"slices"
 	"testing"
 	"time"
 
@@ -71,16 +72,50 @@ func TestThePreviewOfAStackedPullRequestIsOfItsOwnChange(t *testing.T) {
 	assertContains(t, run.log, "would apply cleanly")
 }
 
-func TestAStackThatOneMergeCommitLandedIsSuspectedAsAWhole(t *testing.T) {
-	w := newWorld(t)
-	stack := w.repo.OpenStack(layer(fakegithub.Write("low", "x\n")), layer(fix()))
-	w.repo.Commit("main", fakegithub.Write("meanwhile", "x\n"))
+// mergedStack lands one member for each change by one merge commit, on a base that has moved meanwhile.
+func (w *world) mergedStack(changes ...fakegithub.Change) []*fakegithub.Pull {
+	var specs []fakegithub.PullSpec
+	for _, change := range changes {
+		specs = append(specs, fakegithub.PullSpec{Changes: []fakegithub.Change{change}})
+	}
+	stack := w.repo.OpenStack(specs...)
+	w.repo.Commit("main", adding("meanwhile"))
 	stack.Merge(fakegithub.StackMerge{Method: fakegithub.MergeCommit})
-	pull := w.merged(edit("a.txt", changed{3: "fixed again"}))
+	return stack.Members
+}
 
-	w.dispatch(pull, release).ended(1, statuses{release: "conflict"})
+func TestOnlyTheNeededMembersOfAStackArePrerequisites(t *testing.T) {
+	w := newWorld(t)
+	w.merged(edit("a.txt", changed{3: "one"}))
+	w.mergedStack(edit("a.txt", changed{3: "two"}), adding("middle"), edit("a.txt", changed{3: "three"}), adding("top"))
+	pull := w.merged(edit("a.txt", changed{3: "four"}))
 
-	assertContains(t, only(t, said(pull)), stack.Members[0].Snapshot().MergeSHA[:7])
+	run := w.dispatch(pull, release).ended(1, statuses{release: "conflict"})
+	assert.DeepEqual(t, only(t, run.results).Prerequisites, []int{1, 2, 4})
+
+	w.say(pull, "/backport --with-prerequisites "+release).ended(0, statuses{release: "created"})
+	assert.DeepEqual(t, w.brought(), []string{"a.txt"})
+	assert.Equal(t, len(commitsOf(w.backport())), 4)
+}
+
+func TestALaterChangeWaitsForTheOpenBackportOfAStacksMember(t *testing.T) {
+	later := map[string]fakegithub.Change{"builds on": edit("a.txt", changed{3: "fixed again"}), "undoes": undoFix()}
+	for name, change := range later {
+		for member := range 2 {
+			t.Run(fmt.Sprint(name, " member ", member+1), func(t *testing.T) {
+				w := newWorld(t)
+				needed := w.mergedStack(slices.Insert([]fakegithub.Change{adding("other")}, member, fix())...)[member]
+				w.dispatch(needed, release).ended(0, statuses{release: "created"})
+				w.hub.Advance(72 * time.Hour)
+
+				run := w.dispatch(w.merged(change), release).ended(0, statuses{release: "waiting"})
+
+				assert.DeepEqual(t, only(t, run.results).Prerequisites, []int{needed.Number})
+				w.backport().Merge(fakegithub.MergeOptions{})
+				assert.Equal(t, w.sweep().inTurn()[1], "#4 created")
+			})
+		}
+	}
 }
 
 func TestTheRevertOfAStacksMergeCommitStopsEveryMember(t *testing.T) {
