@@ -24,17 +24,16 @@ type memory struct {
 	members map[string]Record
 	// carried has the targets to which this run has carried an original, which GitHub's lists may not show yet.
 	carried map[string][]Target
-	// stackMerges has, by number, the commit that merged a member of a stack, and "" for other originals.
-	stackMerges map[int]Hash
-	rules       *sign.Rules
-	forks       *forks
+	pulls   map[int]Pull // the originals that were read for the order of changes
+	rules   *sign.Rules
+	forks   *forks
 }
 
 func newMemory(github GitHub, settings Settings) *memory {
 	lister := extend(github)
 	return &memory{
 		github: lister, lists: presence.NewLists(lister), labelled: map[string][]Pull{}, results: map[string]Record{},
-		members: map[string]Record{}, carried: map[string][]Target{}, stackMerges: map[int]Hash{},
+		members: map[string]Record{}, carried: map[string][]Target{}, pulls: map[int]Pull{},
 		rules: newRules(github), forks: newForks(github, settings),
 	}
 }
@@ -57,15 +56,6 @@ func (m *memory) noteCarried(p plan) {
 	for _, original := range originals {
 		id := forge.IDOf(original)
 		m.carried[id] = append(m.carried[id], p.task.Target)
-	}
-}
-
-func (m *memory) noteStacks(originals ...Pull) {
-	for _, pull := range originals {
-		m.stackMerges[pull.Number] = ""
-		if pull.Stack.Number != 0 {
-			m.stackMerges[pull.Number] = pull.MergeCommit
-		}
 	}
 }
 

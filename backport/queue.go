@@ -50,7 +50,9 @@ func (q queue) Numbers(ctx context.Context) (map[int]bool, error) {
 	pending, pendingErr := q.memory.withLabel(ctx, original.Repo, LabelPending)
 	failed, failedErr := q.memory.withLabel(ctx, original.Repo, LabelFailed)
 	recent, err := q.memory.lists.Closed(ctx, original.Repo, original.Base.Name, q.since)
-	q.memory.noteStacks(recent...)
+	for _, pull := range recent {
+		q.memory.pulls[pull.Number] = pull
+	}
 	recent = slices.DeleteFunc(recent, func(p Pull) bool { return !q.naming.MayHaveTargets(p) })
 	for _, other := range slices.Concat(pending, failed, recent) {
 		if other.Merged() {
@@ -60,17 +62,29 @@ func (q queue) Numbers(ctx context.Context) (map[int]bool, error) {
 	return numbers, cmp.Or(pendingErr, failedErr, err)
 }
 
-// StackMerge implements [prereq.Queue].
-func (q queue) StackMerge(ctx context.Context, number int) (Hash, error) {
-	if _, known := q.memory.stackMerges[number]; !known {
-		pull, err := q.read.github.Pull(ctx, q.task.original.Repo, number)
-		if err != nil && fault.CauseOf(err) != fault.NotFound { // a backport's text may name any number
-			return "", err
+// maxQueuedReads bounds the pull requests that one request reads one by one.
+const maxQueuedReads = 40
+
+// Pulls implements [prereq.Queue].
+func (q queue) Pulls(ctx context.Context, numbers []int) (merged []Pull, all bool, _ error) {
+	reads, all := 0, true
+	for _, number := range numbers {
+		pull, known := q.memory.pulls[number]
+		if !known && reads == maxQueuedReads {
+			all = false
+		} else if !known {
+			var err error
+			pull, err = q.read.github.Pull(ctx, q.task.original.Repo, number)
+			if err != nil && fault.CauseOf(err) != fault.NotFound { // a backport's text may name any number
+				return nil, false, err
+			}
+			q.memory.pulls[number], reads = pull, reads+1
 		}
-		pull.Number = number
-		q.memory.noteStacks(pull)
+		if pull.Merged() {
+			merged = append(merged, pull)
+		}
 	}
-	return q.memory.stackMerges[number], nil
+	return merged, all, nil
 }
 
 // Place implements [prereq.Queue].

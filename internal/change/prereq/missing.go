@@ -63,8 +63,7 @@ func (m *missing) at(ctx context.Context, position int) ([]*candidate, error) {
 	ctx = forge.WithMeter(ctx, &m.meter)
 	// Most of what the target has can be told from the commit alone, which costs no API call.
 	step := m.base.steps[position]
-	noPull := forge.Pull{Repo: step.Change.Repo, MergeCommit: step.Commit.Hash, Base: m.goal.Pull.Base}
-	alone := source.LandingOf(m.finder.Git, noPull, []git.Commit{step.Commit})
+	alone := m.alone(step.Commit)
 	guess := alone
 	guess.Pull.Number = forge.SquashNumber(step.Commit.Subject())
 	m.candidates[position] = nil
@@ -97,6 +96,12 @@ func (m *missing) at(ctx context.Context, position int) ([]*candidate, error) {
 		m.candidates[i] = lacking
 	}
 	return lacking, nil
+}
+
+// alone returns a commit of the base as one without a pull request.
+func (m *missing) alone(commit git.Commit) source.Landing {
+	noPull := forge.Pull{Repo: m.goal.Pull.Repo, MergeCommit: commit.Hash, Base: m.goal.Pull.Base}
+	return source.LandingOf(m.finder.Git, noPull, []git.Commit{commit})
 }
 
 // spend takes one look-up from the budget. Once that is used up, further changes are passed over, and

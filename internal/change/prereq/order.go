@@ -39,8 +39,8 @@ type Awaited struct {
 type Queue interface {
 	// Numbers lists, cheaply, every pull request that may be. With 0, so may any lone commit.
 	Numbers(ctx context.Context) (map[int]bool, error)
-	// StackMerge returns the commit that merged one of those, if it is a member of a stack. Else it returns "".
-	StackMerge(ctx context.Context, number int) (git.Hash, error)
+	// Pulls returns the merged pull requests of those numbers, perhaps as a list gives them, and whether it could read all.
+	Pulls(ctx context.Context, numbers []int) (merged []forge.Pull, all bool, err error)
 	Place(ctx context.Context, l source.Landing) (Place, error)
 	// ChangeOf returns what an open backport changes.
 	ChangeOf(ctx context.Context, backport forge.Pull) (git.Change, error)
@@ -58,12 +58,6 @@ type Order struct {
 	WithoutRules bool
 }
 
-// A queued change is a candidate that is on its way.
-type queued struct {
-	*candidate
-	Place
-}
-
 // Awaited returns the earlier changes, oldest first, that are on their way and after which the pick is
 // whole and clean. None of them can be left out. It returns nil if there are no such.
 func (f *Finder) Awaited(ctx context.Context, o Order) ([]Awaited, error) {
@@ -74,11 +68,7 @@ func (f *Finder) Awaited(ctx context.Context, o Order) ([]Awaited, error) {
 	if err != nil || len(numbers) == 0 {
 		return nil, err
 	}
-	chain, err := f.queuedBefore(ctx, o, numbers)
-	if err != nil || len(chain) == 0 {
-		return nil, err
-	}
-	chain, err = f.fitting(ctx, o, chain)
+	chain, err := f.chainFor(ctx, o, numbers)
 	if err != nil {
 		return nil, err
 	}
@@ -99,85 +89,25 @@ func (f *Finder) Awaited(ctx context.Context, o Order) ([]Awaited, error) {
 	return awaited, nil
 }
 
-// queuedBefore returns, oldest first, the queued changes that share a file with the original, or with one of them.
-func (f *Finder) queuedBefore(ctx context.Context, o Order, numbers map[int]bool) ([]queued, error) {
-	m, err := f.findMissing(ctx, o.Landing, o.Target, orderBudget)
+// chainFor returns queued changes, oldest first, after which the pick fits, or nil.
+func (f *Finder) chainFor(ctx context.Context, o Order, numbers map[int]bool) ([]queued, error) {
+	l, err := f.newLocator(ctx, o, numbers)
 	if err != nil {
 		return nil, err
 	}
-	m.open = f.withOpenBackport(o)
-	edits, err := f.Git.Edits(ctx, o.Landing.Steps.Changes()...)
+	onLine, err := l.onLine(ctx)
 	if err != nil {
 		return nil, err
 	}
-	paths := map[string]bool{}
-	addPaths := func(edits ...[]git.Edit) {
-		for _, edit := range slices.Concat(edits...) {
-			paths[edit.Path] = true
-		}
+	// The others are dearer to find. That pays only where the pick would look like success without them.
+	if chain, err := f.fitting(ctx, o, onLine); chain != nil || err != nil || o.Least != Asked {
+		return chain, err
 	}
-	addPaths(edits...)
-	var chain []queued
-	placed, mayBeQueued := map[*candidate]bool{}, queuedBySubject(o.Queue, m.base, numbers)
-	for position := 0; position < len(m.base.steps) && len(numbers) > 0; position++ {
-		if !slices.ContainsFunc(m.base.edits[position], func(e git.Edit) bool { return paths[e.Path] }) {
-			continue
-		}
-		var found []*candidate
-		may, err := mayBeQueued(ctx, m.base.steps[position].Commit)
-		if may {
-			found, err = m.at(ctx, position)
-		}
-		if err != nil {
-			return nil, err
-		}
-		for _, c := range found {
-			if placed[c] || !numbers[c.number()] && !numbers[0] {
-				continue
-			}
-			if placed[c] = true; c.number() != 0 {
-				delete(numbers, c.number())
-			}
-			place, err := o.Queue.Place(ctx, c.landing)
-			if err != nil {
-				return nil, err
-			}
-			if place.Progress >= o.Least {
-				chain = slices.Insert(chain, 0, queued{c, place})
-				addPaths(m.base.edits[c.newest:max(m.base.before(c), c.newest+1)]...)
-			}
-		}
+	offLine, err := l.offLine(ctx)
+	if err != nil || len(offLine) == 0 {
+		return nil, err
 	}
-	return chain, nil
-}
-
-// queuedBySubject returns a test that spares most commits of the base a look-up: their subject names a pull
-// request that is not queued.
-func queuedBySubject(queue Queue, base baseLine, numbers map[int]bool) func(context.Context, git.Commit) (bool, error) {
-	var stacks map[git.Hash]bool
-	return func(ctx context.Context, commit git.Commit) (_ bool, err error) {
-		if named := forge.MergeNumber(commit.Subject()); named == 0 || numbers[named] || numbers[0] {
-			return true, nil
-		}
-		if stacks == nil && len(commit.Parents) > 1 {
-			stacks, err = queuedStacks(ctx, queue, base, numbers)
-		}
-		return stacks[commit.Hash], err
-	}
-}
-
-// withOpenBackport returns the originals that the target's open pull requests say they are backports of.
-func (f *Finder) withOpenBackport(o Order) map[int]bool {
-	numbers := map[int]bool{}
-	for _, pull := range o.Target.Pulls {
-		if pull.Open {
-			direct, _ := presence.Originals(pull, o.Landing.Pull.Repo, f.Presence.NumberInHead(pull))
-			for _, number := range direct {
-				numbers[number] = true
-			}
-		}
-	}
-	return numbers
+	return f.fitting(ctx, o, append(offLine, onLine...))
 }
 
 func (f *Finder) fitsAfter(ctx context.Context, o Order, chain []queued) (bool, error) {
@@ -199,6 +129,9 @@ func (f *Finder) fitsAfter(ctx context.Context, o Order, chain []queued) (bool, 
 // fitting returns changes of the chain after which the pick fits, or nil. One that may never arrive must
 // not hide the others, so it also tries parts of the chain, without the changes that conflict.
 func (f *Finder) fitting(ctx context.Context, o Order, chain []queued) ([]queued, error) {
+	if len(chain) == 0 {
+		return nil, nil
+	}
 	if fits, err := f.fitsAfter(ctx, o, chain); fits || err != nil {
 		return chain, err
 	}

@@ -2,7 +2,6 @@ package prereq
 
 import (
 	"context"
-	"maps"
 	"slices"
 
 	"github.com/org/backport-action/internal/fault"
@@ -65,24 +64,4 @@ func (s *search) touching(ctx context.Context, members []*candidate, conflicts [
 		return members, nil
 	}
 	return kept, nil
-}
-
-// queuedStacks returns the commits that merged the queued members of stacks. Such a commit's subject
-// names one member at most, so it asks about the queued numbers that no subject names.
-func queuedStacks(ctx context.Context, queue Queue, base baseLine, numbers map[int]bool) (map[git.Hash]bool, error) {
-	unnamed := maps.Clone(numbers)
-	delete(unnamed, 0)
-	for _, step := range base.steps {
-		delete(unnamed, forge.MergeNumber(step.Commit.Subject()))
-	}
-	lowest := slices.Sorted(maps.Keys(unnamed)) // the highest were mostly merged after the original
-	merges := map[git.Hash]bool{}
-	for _, number := range lowest[:min(len(lowest), orderBudget.lookups)] {
-		merge, err := queue.StackMerge(ctx, number)
-		if err != nil {
-			return nil, err
-		}
-		merges[merge] = true
-	}
-	return merges, nil
 }

@@ -1,0 +1,76 @@
+package e2e
+
+import (
+	"fmt"
+	"testing"
+
+	"gotest.tools/v3/assert"
+
+	"github.com/org/backport-action/internal/testing/fakegithub"
+)
+
+// Each story opens a backport of the usual fix that is hard to connect with the base's history, and returns
+// the pull request that undoes the fix.
+func TestAnUndoWaitsHoweverTheFixWasMerged(t *testing.T) {
+	backported := func(w *world, pull *fakegithub.Pull) {
+		w.dispatch(pull, release).ended(0, statuses{release: "created"})
+		w.hub.Advance(aMonth)
+	}
+	rebase := fakegithub.MergeOptions{Method: fakegithub.Rebase}
+	for name, story := range map[string]func(w *world) *fakegithub.Pull{
+		"its subject names an issue": func(w *world) *fakegithub.Pull {
+			backported(w, w.open(saying("Fix the crash (#777)", fix()), adding("test")).Merge(rebase))
+			return w.merged(undoFix())
+		},
+		"its file has been renamed": func(w *world) *fakegithub.Pull {
+			backported(w, w.merged(fix()))
+			w.merged(fakegithub.Change{Files: fakegithub.Files{"moved.txt": fakegithub.RenamedFrom("a.txt")}})
+			return w.merged(fakegithub.Write("moved.txt", lines("a.txt", nil)))
+		},
+		"more commits followed than can be looked up": func(w *world) *fakegithub.Pull {
+			backported(w, w.open(fix()).Merge(rebase))
+			w.repo.Bulk(func(b *fakegithub.Bulk) {
+				for i := range 50 {
+					b.Commit("main", edit("a.txt", changed{3: "fixed", 25: fmt.Sprint(i)}))
+				}
+			})
+			return w.merged(edit("a.txt", changed{25: "49"}))
+		},
+		"only one commit of it was asked for": func(w *world) *fakegithub.Pull {
+			w.open(fix(), adding("more")).Merge(rebase)
+			w.dispatchCommits(w.repo.SHA("main^")).ended(0, statuses{release: "created"})
+			return w.merged(undoFix())
+		},
+		"it is undone on another release": func(w *world) *fakegithub.Pull {
+			w.repo.CreateBranch("release/2.0", "main")
+			backported(w, w.merged(fix()))
+			w.repo.Commit("release/2.0", fix())
+			undo := fakegithub.PullSpec{Base: "release/2.0", Changes: []fakegithub.Change{undoFix()}}
+			return w.repo.Open(undo).Merge(fakegithub.MergeOptions{})
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			w := newWorld(t)
+			undo := story(w)
+
+			w.dispatch(undo, release).ended(0, statuses{release: "waiting"})
+			w.backport().Merge(fakegithub.MergeOptions{})
+
+			next := w.sweep().resultOf(undo, release)
+			assert.Equal(t, next.Status, "created")
+			assert.Equal(t, w.repo.Git("rev-parse", next.Branch+":a.txt"), w.repo.Git("rev-parse", release+"^:a.txt"))
+		})
+	}
+}
+
+func TestAnEmptyPickDoesNotWaitForALaterChangeThatUndoesIt(t *testing.T) {
+	w := newWorld(t, release, "release/2.0")
+	pull := w.merged(fix())
+	w.repo.Commit(release, fix())
+	w.repo.Commit("release/2.0", fix())
+	w.hub.Advance(aMonth)
+	undo := w.repo.Open(fakegithub.PullSpec{Base: "release/2.0", Changes: []fakegithub.Change{undoFix()}}).Merge(fakegithub.MergeOptions{})
+	w.dispatch(undo, release).ended(0, statuses{release: "created"})
+
+	w.dispatch(pull, release).ended(0, statuses{release: "present"})
+}
