@@ -27,6 +27,7 @@ func pullIn(repo git.Repo) func(pullAnswer) forge.Pull {
 			Commits: p.GetCommits(), Labels: labelNames(p.Labels), Milestone: p.GetMilestone().GetTitle(),
 			Assignees: logins(p.Assignees), AutoMerge: p.AutoMerge != nil, Locked: p.GetLocked(),
 		}
+		pull.IntoDefault = pull.Base.Name == p.Base.Repo.DefaultBranch
 		if pull.Fork {
 			pull.HeadRepo, _ = git.ParseRepo(p.Head.Repo.FullName)
 		}

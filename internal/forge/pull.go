@@ -26,6 +26,7 @@ type Pull struct {
 	MergedBy    User      // not in lists
 	MergeCommit git.Hash  // means nothing unless merged
 	Base, Head  Branch    // in a stack, the base has the name of the stack's base
+	IntoDefault bool      // the base is the repository's default branch
 	Stack       Stack
 	Fork        bool     // the head is in another repository, or in a deleted one
 	HeadRepo    git.Repo // that other repository, unless it was deleted

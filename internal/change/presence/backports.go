@@ -92,7 +92,8 @@ func relate(ctx context.Context, github seal.GitHub, numberInHead int, ch change
 		return Backport{}, false, nil
 	}
 	text := textOf(pull)
-	says := shareRef(text.pulls, ch.refs) || namesHash(text.hashes, ch.merged.Hash)
+	says := shareRef(text.pulls, ch.refs) || namesHash(text.hashes, ch.merged.Hash) ||
+		slices.Contains(text.numbers, ch.refs[0]) && slices.Contains(ch.subjects, plainSubject(pull.Title))
 	// Where the original is only carried along, the title and the description are another's.
 	carriedAlong := includesOthers(pull) && !named && !says
 	if !carriedAlong && (!ch.isRevert && text.revert || text.partials > ch.partials) {
@@ -135,17 +136,24 @@ func (c change) hashIn(pull forge.Pull) bool {
 // A text is what a pull request's title and description say.
 type text struct {
 	claims
+	// numbers end a title such as "[1.0] Fix it (#1)". They are left out where the text names its
+	// originals in words, and on the default branch, where they are mostly issues.
+	numbers  []forge.Ref
 	revert   bool
 	partials int
 }
 
 func textOf(pull forge.Pull) text {
 	lines := markdown.ProseLines(pull.Body)
-	return text{
+	t := text{
 		claims:   claimsIn(pull.Title, lines, pull.Repo),
 		revert:   reversalOf(pull.Title, "", pull.Repo).any(),
 		partials: countPartials(pull.Title + "\n" + strings.Join(lines, "\n")),
 	}
+	if _, numbers := forge.SplitSubject(strings.TrimSpace(pull.Title)); len(t.pulls) == 0 && !pull.IntoDefault {
+		t.numbers = forge.Refs(numbers, pull.Repo)
+	}
+	return t
 }
 
 // Originals returns, from its text and its branch's name alone, the pull requests of home that a pull
@@ -166,7 +174,8 @@ func Originals(pull forge.Pull, home git.Repo, numberInHead int) (direct, others
 		carried := slices.Concat(numbers(textOf(pull).pulls), Included(pull, home))
 		return []int{numberInHead}, slices.DeleteFunc(carried, func(n int) bool { return n == numberInHead })
 	case len(mentioned) > 0:
-		return numbers(textOf(pull).pulls), nil
+		text := textOf(pull)
+		return numbers(slices.Concat(text.pulls, text.numbers)), nil
 	}
 	return nil, nil
 }

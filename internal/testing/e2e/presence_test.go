@@ -372,3 +372,17 @@ func TestTheBranchOfAPersonsBackportMayBeUsedForSomethingElse(t *testing.T) {
 
 	w.dispatch(original, release).gave("#1 created")
 }
+
+func TestAPullRequestWithTheOriginalsTitleAndNumberIsFollowed(t *testing.T) {
+	w := newWorld(t)
+	pull := w.landed("Fix it", fix())
+	theirs := w.repo.Open(fakegithub.PullSpec{Title: "[1.0] Fix it (#1)", Base: release, Changes: []fakegithub.Change{fix()}})
+	w.repo.Open(fakegithub.PullSpec{Title: "Mend the build (#777)", Base: release, Changes: []fakegithub.Change{adding("build")}})
+
+	w.closed(pull).ended(0, statuses{release: "exists"})
+	w.hub.Advance(aMonth)
+	theirs.Merge(fakegithub.MergeOptions{Method: fakegithub.Rebase})
+
+	run := w.sweep().gave("#1 present")
+	assert.Equal(t, len(run.annotations("warning"))+len(w.repo.OpenedByAPI()), 0)
+}
