@@ -25,7 +25,8 @@ func (l leads) addCarriedReverts(open []forge.Pull, links []followup.Link) {
 		reverted, _ := presence.Reverted(link.Commit, l.home)
 		for _, pull := range open {
 			if slices.Contains(presence.Included(pull, l.home), link.Original) {
-				l.of(link.Original).reverted = true
+				lead := l.of(link.Original)
+				lead.reverted, lead.backports = true, append(lead.backports, pull)
 			}
 			for _, hash := range presence.Commits(pull) {
 				if slices.ContainsFunc(reverted.Hashes, func(other string) bool { return sameCommit(hash, other) }) {

@@ -7,6 +7,7 @@ import (
 	"gotest.tools/v3/assert"
 
 	"github.com/org/backport-action/internal/testing/fakegithub"
+	"github.com/org/backport-action/internal/testing/fakerunner"
 )
 
 // openRevert opens what GitHub's Revert button would for the usual fix.
@@ -165,5 +166,23 @@ func TestAFollowUpToAChangeThatWasNotBackportedIsLeftInPeace(t *testing.T) {
 		w.hears(how, w.squashes(followUp)).ended(0, statuses{})
 
 		assert.Equal(t, len(w.writes()), 0, "%v", w.writes())
+	})
+}
+
+func TestABackportIsToldOnceThatAnIncludedPrerequisiteWasReverted(t *testing.T) {
+	inEachWay(t, pushOrSweep, func(t *testing.T, w *world, how way) {
+		first := w.merged(fix(), adding("bad"))
+		w.dispatch(w.merged(fixAgain()), release, with{"prerequisites": "include"}).ended(0, statuses{release: "created"})
+		before := w.repo.SHA("main")
+		w.hub.Advance(aMonth)
+		undo := fakegithub.Change{Files: fakegithub.Files{"bad": fakegithub.Deleted()}}
+		w.repo.Commit("main", saying("Take it out\n\nThis reverts commit "+first.Snapshot().MergeSHA+".", undo))
+
+		w.hears(how, news{push: fakerunner.PushSpec{Before: before}})
+		w.sweep()
+
+		assertContains(t, only(t, said(w.backport())), "#1 was reverted on `main`")
+		assert.Assert(t, w.backport().Snapshot().Open)
+		w.assertSettled()
 	})
 }
