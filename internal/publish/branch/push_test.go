@@ -5,6 +5,7 @@ import (
 	"errors"
 	"strings"
 	"testing"
+	"time"
 
 	"gotest.tools/v3/assert"
 
@@ -22,6 +23,8 @@ type remote struct {
 	tips       map[string]git.Hash
 	fetched    map[git.Hash]bool
 	pulls      []forge.Pull // from the branch
+	closed     []forge.Pull // into the target
+	listed     []git.Commit // of any pull request
 	open       *forge.Pull  // the backport
 	outage     error        // of GitHub's API
 	refused    string       // a branch that a rule protects
@@ -64,6 +67,17 @@ func (r *remote) Branches(_ context.Context, _ git.Repo, prefix string) (found [
 
 func (r *remote) PullsFrom(context.Context, git.Repo, string) ([]forge.Pull, error) {
 	return r.pulls, r.outage
+}
+
+func (r *remote) ClosedSince(context.Context, git.Repo, string, time.Time) ([]forge.Pull, error) {
+	return r.closed, r.outage
+}
+
+func (r *remote) PullCommits(context.Context, forge.Pull) ([]git.Commit, error) { return r.listed, nil }
+
+// Pick names a merge's tree after its two sides.
+func (r *remote) Pick(_ context.Context, change git.Change, onto git.Tree, _ git.Rules) (git.Pick, error) {
+	return git.Pick{Tree: git.Tree{Hash: change.New + " and " + onto.Hash}}, nil
 }
 
 func (r *remote) Fetch(_ context.Context, _ git.Repo, depth int, tips ...git.Hash) error {
@@ -177,6 +191,31 @@ func TestCommitsThatTheActionDidNotMakeForTheBranchAreNeverOverwritten(t *testin
 			_, taken := errors.AsType[TakenError](pushed.Err)
 			assert.Check(t, taken && fault.CauseOf(pushed.Err) == fault.BranchTaken, "%v", pushed.Err)
 			assert.Equal(t, r.tips[ours.Name], before)
+		})
+	}
+}
+
+func TestAnUpdatedBranchIsReplacedOnceItsBackportHasEnded(t *testing.T) {
+	for name, c := range map[string]struct {
+		tree, closedAt git.Hash
+		replaced       bool
+	}{
+		"git's own merge":             {"old and moved", "update", true},
+		"a merge with more in it":     {"more", "update", false},
+		"a merge since it was closed": {"old and moved", "earlier", false},
+	} {
+		t.Run(name, func(t *testing.T) {
+			r := newRemote(t)
+			left := r.left("older", seal.Clean, "old")
+			update := git.Commit{Hash: "update", Tree: c.tree, Parents: []git.Hash{left.Tip(), "moved"}}
+			r.commits["moved"], r.fetched["moved"] = git.Commit{Hash: "moved", Tree: "moved"}, true
+			r.commits[update.Hash], r.tips[ours.Name], r.listed = update, update.Hash, []git.Commit{left.Commits[0], update}
+			r.closed = []forge.Pull{{Number: 2, Repo: ours.Repo, Head: forge.Branch{Name: ours.Name, Tip: c.closedAt}}}
+
+			built, pushed := r.push("fix")
+
+			assert.Equal(t, pushed.Err == nil, c.replaced, "%v", pushed.Err)
+			assert.Equal(t, r.tips[ours.Name] == built.Tip(), c.replaced)
 		})
 	}
 }

@@ -146,3 +146,21 @@ func TestAForkThatCannotNegotiateGetsTheFilesThatItLacks(t *testing.T) {
 
 	assert.Equal(t, fork.File(ourBranch, "a.txt"), lines("a.txt", changed{3: "fixed"}))
 }
+
+func TestABackportThatWasUpdatedAndClosedIsMadeAnew(t *testing.T) {
+	t.Parallel()
+	for _, owner := range []string{"robot", "acme"} {
+		t.Run(owner, func(t *testing.T) {
+			w := newWorld(t, release)
+			inputs, pull := pushingTo(w.repo.ForkAs(owner, "copy")), w.merged(fix())
+			w.dispatch(pull, release, inputs)
+			w.moveOn(1)
+			w.backport().MergeBaseIntoHead(nil)
+			w.backport().Close(fakegithub.CloseOptions{})
+
+			w.dispatch(pull, release, inputs).ended(0, statuses{release: "created"})
+
+			assert.Equal(t, len(w.repo.OpenedByAPI()[1].Snapshot().Commits), 1)
+		})
+	}
+}
