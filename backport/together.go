@@ -59,6 +59,10 @@ func (g group) join(ctx context.Context, p plan) plan {
 		case err != nil:
 			return p.failed(err)
 		case row.Carrier != "":
+			// Its carrier has dropped out, so it is about to carry this one itself.
+			if !exists && row.unfinished() && row.Ask.Together == t.Ask.Together {
+				return share(p, id, Result{Status: StatusWaiting})
+			}
 		case exists && row.Number == p.result.Number, !exists && holdsBack(row, t.Ask.Together),
 			!exists && carried && (row.Status == StatusCreated || row.Status == StatusConflict):
 			return share(p, id, row)
@@ -129,6 +133,8 @@ func (g group) carry(ctx context.Context, p plan) plan {
 		reason := fmt.Sprintf("It goes together with %s. %s", m.plan.task.name(), result.Reason)
 		switch status := result.Status; {
 		case t.via == ViaCommand && m.plan.task.recorded.Disabled() && !inCurrent: // the command does not name it
+		case result.Cause == fault.Disabled && p.current != nil && m.plan.task.recorded.Number == p.current.Number:
+			return leaveAsItIs(p, m.plan.task)
 		case status == StatusFailed:
 			return p.failed(fault.New(result.Cause, reason))
 		case status == StatusWaiting:
@@ -143,6 +149,17 @@ func (g group) carry(ctx context.Context, p plan) plan {
 		p.has = &has
 	}
 	return p
+}
+
+// leaveAsItIs ends a plan whose open backport holds an original that was disabled since. A new pick would
+// either drop that one unseen, or could get it merged unseen.
+func leaveAsItIs(p plan, disabled task) plan {
+	if p.current.conflicted {
+		return stillConflicts(p, p.current.Pull)
+	}
+	return p.failed(fault.New(fault.Refused, fmt.Sprintf(
+		"%s no longer merges, and is not picked again, since it holds %s, which was disabled. To go on without that, close it and %s",
+		p.task.refer(p.current.Number), disabled.name(), p.task.askAgain())))
 }
 
 // memberOf takes an older original as far as its pick, as its own request would.

@@ -280,3 +280,49 @@ func TestADryRunOfAGroupsDraftIsOneDraft(t *testing.T) {
 
 	assertContains(t, run.results[0].Reason, "goes together with #2")
 }
+
+func TestTheRestOfAGroupStaysTogetherWhenItsNewestDropsOut(t *testing.T) {
+	w := newWorld(t, release)
+	w.merged(adding("first"))
+	w.merged(adding("second"))
+	newest := w.conflicting()
+	w.together("1 2 3")
+	w.say(newest, "/backport disable "+release)
+
+	w.sweep()
+	w.repo.Commit(release, adding("elsewhere"))
+	w.sweep()
+
+	assert.DeepEqual(t, originalsIn(w.backport()), []string{"#1", "#2"})
+}
+
+func TestAGroupsDraftIsLeftAsItIsOnceOneIsDisabled(t *testing.T) {
+	w := newWorld(t, release)
+	older := w.merged(adding("older"))
+	newest := w.conflicting()
+	w.together("1 2", with{"on_conflict": "draft"})
+	before := w.backport().Snapshot().HeadSHA
+	w.say(older, "/backport disable "+release)
+	w.repo.Commit(release, edit("a.txt", nil))
+
+	w.sweep(mergingItself)
+
+	assert.Equal(t, w.backport().Snapshot().HeadSHA, before)
+	assertContains(t, only(t, said(newest)), "must resolve the draft")
+}
+
+func TestAStaleGroupWithADisabledOneSaysHowToGoOn(t *testing.T) {
+	w := newWorld(t, release)
+	older, newest := w.merged(adding("older")), w.merged(fix())
+	w.together("1 2")
+	w.say(older, "/backport disable "+release)
+	w.repo.Commit(release, edit("a.txt", changed{4: "release"}))
+
+	w.sweep(applying)
+
+	assert.DeepEqual(t, originalsIn(w.backport()), []string{"#1", "#2"})
+	assertContains(t, only(t, said(newest)), "holds #1, which was disabled", "close it and comment")
+	w.backport().Close(fakegithub.CloseOptions{})
+	w.say(newest, "/backport "+release, applying)
+	assert.DeepEqual(t, originalsIn(w.repo.OpenedByAPI()[1]), []string{"#2"})
+}
