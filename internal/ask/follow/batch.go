@@ -61,8 +61,9 @@ func (f *Follower) fill(
 	}
 	batch.Requests, err = f.requests(ctx, round, lead, record)
 	if err != nil || !slices.ContainsFunc(batch.Requests, needsRun) && !withdraws(round, *batch, record) {
-		// A state label that no row needs is removed even so.
-		return round.sweep && (lead.unfinished || len(batch.Requests) > 0), err
+		// A state label that no row needs is removed even so. Of an original that only its backport names,
+		// too little is known for a run.
+		return round.sweep && lead.Pull.URL != "" && (lead.unfinished || len(batch.Requests) > 0), err
 	}
 
 	// There is work to do. The list lacks some of what that needs, and is as old as the run.

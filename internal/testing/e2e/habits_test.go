@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+	"time"
 
 	"gotest.tools/v3/assert"
 
@@ -50,6 +51,16 @@ func TestARenameAfterTheMergeChangesNoRequest(t *testing.T) {
 
 	assert.Equal(t, w.sweep(withTitles).ended(0, statuses{newer: "created"}).result().PR, 1)
 	w.closed(other, withTitles).ended(0, statuses{})
+}
+
+func TestTheSweepLeavesAnOldTitlesOpenBackportAlone(t *testing.T) {
+	w := newWorld(t)
+	w.closed(w.merged(fix()), withTitles).ended(0, statuses{newer: "created"})
+	w.hub.Advance(72 * time.Hour)
+
+	o := w.sweep(withTitles).ended(0, statuses{})
+
+	assert.Equal(t, len(o.annotations("warning"))+len(w.gitRequests()), 0, o.log)
 }
 
 func TestTitlesThatSoakCostTheSweepOneCallEach(t *testing.T) {
