@@ -39,7 +39,8 @@ func (f *Follower) fill(
 	if lead.Pull.Lone() {
 		return f.fillForCommit(ctx, lead, batch)
 	}
-	if f.Settings.TitlePattern != nil && (!lead.recent || lead.unfinished || f.Finder.Names().TitleMayAsk(lead.Pull)) {
+	likelyAsks := f.Finder.Names().TitleMayAsk(lead.Pull) && f.Settings.MayHaveTargets(lead.Pull)
+	if f.Settings.TitlePattern != nil && (!lead.recent || lead.unfinished || likelyAsks) {
 		// The record is needed in any case, and saves the call for the title at the merge.
 		record, _ := read()
 		if slices.ContainsFunc(record, func(row backport.Result) bool { return row.Source == target.ByTitle }) {

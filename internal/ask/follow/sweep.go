@@ -118,8 +118,8 @@ func (f *Follower) sweepBases(ctx context.Context, l leads, open, merged []forge
 		return nil, err
 	}
 	slices.Reverse(commits)
-	f.Finder.Names().HintTitles(commits)
 	recent := slices.DeleteFunc(slices.Clone(merged), func(p forge.Pull) bool { return p.MergedAt.Before(since) })
+	f.Finder.Names().DoubtTitles(commits, recent)
 	links, followUps, err := f.readLinks(ctx, commits, recent, merged)
 	l.addCarriedReverts(open, links)
 	for _, link := range links {

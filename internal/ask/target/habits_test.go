@@ -139,3 +139,19 @@ func TestALabelThatLooksLikeARequestIsOneOrANearMiss(t *testing.T) {
 		assert.Check(t, !near, label)
 	}
 }
+
+func TestARecentTitleIsLookedUpUnlessTheMessageHoldsIt(t *testing.T) {
+	merged := time.Date(2026, 1, 1, 0, 0, 0, 0, time.UTC)
+	pull := forge.Pull{Number: 1, Title: "Tidy", Base: forge.Branch{Name: "main"}, MergeCommit: "abc", MergedAt: merged, UpdatedAt: merged.Add(time.Hour)}
+	for message, want := range map[string]bool{
+		"Tidy (#1)": false, "Merge pull request #1 from acme/a\n\nTidy": false, "Add a test": true, "fix: a (#1)": true,
+	} {
+		naming := usualNaming()
+		naming.TitlePattern = regexp.MustCompile("^fix")
+		finder := NewFinder(releases(), naming, "main")
+
+		finder.DoubtTitles([]git.Commit{{Hash: "abc", Message: message}}, []forge.Pull{pull})
+
+		assert.Check(t, cmp.Equal(finder.TitleMayAsk(pull), want), message)
+	}
+}

@@ -15,7 +15,7 @@ import (
 // events say so for certain, which costs a call for each.
 type titles struct {
 	asked  map[int]bool      // whether the title matched
-	hinted map[git.Hash]bool // commits with a line that matches
+	hinted map[git.Hash]bool // merged commits that leave open whether it did
 }
 
 // titleAsks goes by the title of today.
@@ -33,10 +33,27 @@ func (f *Finder) HintTitles(commits []git.Commit) {
 		return
 	}
 	for _, commit := range commits {
-		lines := strings.SplitN(commit.Message, "\n", 4) // a merge commit has the title on its third line
-		lines[0], _ = forge.SplitSubject(lines[0])
-		f.titles.hinted[commit.Hash] = slices.ContainsFunc(lines[:min(len(lines), 3)], f.naming.TitlePattern.MatchString)
+		f.titles.hinted[commit.Hash] = slices.ContainsFunc(titlesIn(commit), f.naming.TitlePattern.MatchString)
 	}
+}
+
+// DoubtTitles is HintTitles for a few recent merges, which are worth a call each. A message that lacks today's
+// title, as after a rebase, cannot show that there was no rename.
+func (f *Finder) DoubtTitles(commits []git.Commit, merged []forge.Pull) {
+	f.HintTitles(commits)
+	for _, pull := range merged {
+		hasTitle := func(c git.Commit) bool { return c.Hash == pull.MergeCommit && slices.Contains(titlesIn(c), pull.Title) }
+		if f.naming.TitlePattern != nil && !slices.ContainsFunc(commits, hasTitle) {
+			f.titles.hinted[pull.MergeCommit] = true
+		}
+	}
+}
+
+// titlesIn returns the lines of a message that may be a pull request's title.
+func titlesIn(commit git.Commit) []string {
+	lines := strings.SplitN(commit.Message, "\n", 4) // a merge commit has the title on its third line
+	lines[0], _ = forge.SplitSubject(lines[0])
+	return lines[:min(len(lines), 3)]
 }
 
 // TitleMayAsk reports, without asking GitHub, whether a pull request's title could have asked for backports.

@@ -28,7 +28,7 @@ func (t *Triggers) pushed(ctx context.Context) (Plan, error) {
 	if err != nil {
 		return Plan{}, fmt.Errorf("cannot find the pull requests of this push: %w", err)
 	}
-	t.Finder.Names().HintTitles(push.Commits)
+	t.Finder.Names().DoubtTitles(push.Commits, push.Merged)
 	round, err := t.Follower.Pushed(ctx, push)
 	if err != nil { // the push's own requests come first, and the sweep makes up for the rest
 		t.Log.Warning(fault.Warning("cannot tell what this push means for earlier backports", err))

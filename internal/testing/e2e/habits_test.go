@@ -53,6 +53,21 @@ func TestARenameAfterTheMergeChangesNoRequest(t *testing.T) {
 	w.closed(other, withTitles).ended(0, statuses{})
 }
 
+func TestARenameTakesNothingBackThoughNoMessageHoldsTheTitle(t *testing.T) {
+	w := newWorld(t)
+	renamed := func(file string) *fakegithub.Pull {
+		change := edit(file, changed{3: "fixed"})
+		change.Message = "Edit " + file
+		pull := w.open(change).Merge(fakegithub.MergeOptions{Method: fakegithub.Rebase})
+		pull.By(fakegithub.Author).EditTitle("Tidy up")
+		return pull
+	}
+
+	renamed("a.txt")
+	w.sweep(withTitles).ended(0, statuses{newer: "created"})
+	w.pushOf(renamed("b.txt"), withTitles).ended(0, statuses{newer: "created"})
+}
+
 func TestTheSweepLeavesAnOldTitlesOpenBackportAlone(t *testing.T) {
 	w := newWorld(t)
 	w.closed(w.merged(fix()), withTitles).ended(0, statuses{newer: "created"})
