@@ -93,8 +93,12 @@ func (t *Triggers) commanded(ctx context.Context, commands []slash.Command, batc
 
 // ownBeyond returns the pull request's own targets that the batch has no request for.
 func (t *Triggers) ownBeyond(ctx context.Context, batch backport.Batch) []string {
+	pull := batch.Pull
+	if pull.Open { // its title will ask once it is merged
+		pull.MergedAt = pull.UpdatedAt
+	}
 	var targets []string
-	for _, own := range t.Finder.Own(ctx, batch.Pull) {
+	for _, own := range t.Finder.Own(ctx, pull) {
 		inBatch := slices.ContainsFunc(batch.Requests, func(r backport.Request) bool { return r.Target.Is(own.Target) })
 		if sound(own) && !inBatch {
 			targets = append(targets, own.Target.String())

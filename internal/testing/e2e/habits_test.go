@@ -68,6 +68,15 @@ func TestARenameTakesNothingBackThoughNoMessageHoldsTheTitle(t *testing.T) {
 	w.pushOf(renamed("b.txt"), withTitles).ended(0, statuses{newer: "created"})
 }
 
+func TestABareDisableBeforeTheMergeSaysWhatTheTitleWillAskFor(t *testing.T) {
+	w := newWorld(t)
+	pull := w.open(fix())
+
+	w.say(pull, "/backport disable", withTitles).ended(0, statuses{})
+
+	assertContains(t, only(t, said(pull)), "`/backport disable "+newer+"`")
+}
+
 func TestTheSweepLeavesAnOldTitlesOpenBackportAlone(t *testing.T) {
 	w := newWorld(t)
 	w.closed(w.merged(fix()), withTitles).ended(0, statuses{newer: "created"})
