@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/org/backport-action/internal/git"
 	"github.com/org/backport-action/internal/markdown"
 	"github.com/org/backport-action/internal/typed"
 )
@@ -19,8 +18,8 @@ type Command struct {
 	Force, Resolve         bool
 	// Words are the targets. Only the branches that exist can tell whether the first is a repository.
 	Words []string
-	// Below is the first word under a command without targets. If it is a branch, the command is [Names.Unclear].
-	Below string
+	// Below are words under the command that may be meant as targets. If one is a branch, the command is [Unclear].
+	Below []string
 	// Mistake says what is wrong with the line, if anything is.
 	Mistake string
 }
@@ -89,26 +88,27 @@ func (n Names) parseRest(rest string, below []markdown.Line) (Command, bool) {
 	if c.Help || c.Mistake != "" {
 		return c, true
 	}
-	more, next := continuation(below, len(c.Words) > 0)
+	more, below := continuation(below, len(c.Words) > 0)
 	c = n.parseArguments(append(words, more...))
-	switch {
-	case len(c.Words) > 0 || c.Mistake != "":
+	switch next := firstWord(below); {
+	case c.Mistake != "":
+		return c, true
+	case len(c.Words) > 0:
 	case looksLikeRelease(next):
-		return n.Unclear(next), true
+		return Unclear(next), true
 	case slices.ContainsFunc(words, isFiller) || strings.ContainsAny(rest, "?？"):
 		return Command{Mistake: "no branch follows. Name one on the command's own line, as in " + n.Code("release/1.0")}, true
-	case git.ValidBranch(next):
-		c.Below = next
 	}
+	c.Below = suspects(below, c.Words)
 	return c, true
 }
 
 var enclosed = regexp.MustCompile(`^(?:\[([^][]*)\]|\(([^()]*)\))$`)
 
-// Unclear answers a command without targets that has a branch in the text below it.
-func (n Names) Unclear(branch string) Command {
-	return Command{Mistake: "it is not clear whether " + markdown.Code(branch) + " on the next line is the target. " +
-		"Write " + n.Code(branch) + " on one line, or " + n.Code() + " in a comment of its own"}
+// Unclear answers a command that has another branch in the text below it.
+func Unclear(branch string) Command {
+	return Command{Mistake: "it is not clear whether " + markdown.Code(branch) + " below the command is a target. " +
+		"Put every target on the command's own line, and post it in a comment of its own"}
 }
 
 func isFiller(word string) bool { return strings.EqualFold(strings.TrimSuffix(word, ":"), "to") }

@@ -59,8 +59,8 @@ func TestWhatCouldMeanTwoThingsIsAnswered(t *testing.T) {
 		"/backport to":                            "no branch follows",
 		"/backport ?":                             "no branch follows",
 		"/backport?":                              "a space must follow",
-		"/backport\nrelease/1.0 does not need it": "on the next line",
-		"/backport\n```\nrelease/1.0\n```":        "on the next line",
+		"/backport\nrelease/1.0 does not need it": "below the command",
+		"/backport\n```\nrelease/1.0\n```":        "below the command",
 	} {
 		commands := usual.Parse(comment)
 		assert.Assert(t, len(commands) == 1 && len(commands[0].Words) == 0, "%q gives %+v", comment, commands)
@@ -68,10 +68,22 @@ func TestWhatCouldMeanTwoThingsIsAnswered(t *testing.T) {
 	}
 }
 
-func TestProseBelowACommandIsNoTarget(t *testing.T) {
-	assert.DeepEqual(t, usual.Parse("/backport\nThanks for this"), []Command{{Below: "Thanks"}})
-	assert.DeepEqual(t, usual.Parse("/backport a\nrelease/1.0 does not need it"), []Command{to("a")})
-	assert.DeepEqual(t, usual.Parse("/backport a\n\nrelease/1.0"), []Command{to("a")})
+func TestWordsBelowACommandThatMayBeTargetsAreKeptForALookUp(t *testing.T) {
+	for text, want := range map[string]Command{
+		"\nThanks for this":                       {Below: []string{"Thanks"}},
+		"\nfor release/1.0":                       {Below: []string{"for", "release/1.0"}},
+		"\n- [x] 1.0\n- [ ] 1.1":                  {Below: []string{"1.0", "1.1"}},
+		"\n\nThanks\n\nWe need it (in 1.0).":      {Below: []string{"Thanks", "1.0"}},
+		"\n\nThanks\n> 1.0 is old":                {Below: []string{"Thanks"}},
+		" a,\nstable":                             {Words: []string{"a"}, Below: []string{"stable"}},
+		" a\n\nrelease/1.0":                       {Words: []string{"a"}, Below: []string{"release/1.0"}},
+		"\n- 1.0\n- 1.1 (the last LTS)":           {Words: []string{"1.0"}, Below: []string{"1.1"}},
+		" 1.0\n1.0 only":                          to("1.0"),
+		" a\nrelease/1.0 does not need it":        to("a"),
+		" a\n\nThese do not need it:\n- 1.0\n- 2": to("a"),
+	} {
+		t.Run(text, func(t *testing.T) { assert.DeepEqual(t, usual.Parse("/backport"+text), []Command{want}) })
+	}
 }
 
 func TestTheCommandAnswersToItsOwnNamesAlone(t *testing.T) {

@@ -61,11 +61,11 @@ func (t *Triggers) commanded(ctx context.Context, commands []slash.Command, batc
 	var work Work
 	asker := batch.Event.Actor.Login
 	for i, c := range commands {
-		if c.Below == "" {
-			continue
-		}
-		if known, err := t.Finder.Names().Knows(ctx, c.Below); known || err != nil {
-			commands[i] = t.Settings.Command.Unclear(c.Below)
+		for _, word := range c.Below {
+			if known, err := t.Finder.Names().Knows(ctx, word); known || err != nil {
+				commands[i] = slash.Unclear(word)
+				break
+			}
 		}
 	}
 	for _, c := range commands {

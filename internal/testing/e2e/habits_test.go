@@ -111,11 +111,13 @@ func TestAllAdviceUsesTheCommandsFirstName(t *testing.T) {
 	assert.Assert(t, !strings.Contains(text, "/backport"), text)
 }
 
-func TestABranchBelowABareCommandDoesNotLeadToTheDefault(t *testing.T) {
+func TestABranchBelowACommandIsNotPassedOver(t *testing.T) {
 	w, standard := newWorld(t, release, "stable"), with{"default_target": release, "dry_run": "true"}
 	pull := w.merged(fix())
 
-	assertContains(t, w.say(pull, "/backport\nstable", standard).ended(1, statuses{"": "failed"}).log, "`/backport stable`")
+	for _, text := range []string{"/backport\nstable", "/backport " + release + "\nstable"} {
+		assertContains(t, w.say(pull, text, standard).ended(1, statuses{"": "failed"}).log, "`stable` below the command")
+	}
 	w.say(pull, "/backport\nThanks", standard).ended(0, statuses{release: "clean"})
 }
 
