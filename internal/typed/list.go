@@ -22,6 +22,12 @@ func Names(list string) []string {
 	return names
 }
 
+// remark is a comment in a list of branches. A name may start with "#", so a space or a bullet must follow.
+var remark = regexp.MustCompile(`(?m)(^|\s)#+([ -].*)?$`)
+
+// Branches is Names without the comments, in which people keep the branches that they have taken out.
+func Branches(list string) []string { return Names(remark.ReplaceAllString(tidy(list), "")) }
+
 // Labels reads a list whose items may have spaces and brackets: "[x]" and "[Type] Bug" are one label each.
 func Labels(list string) []string {
 	list = tidy(list)

@@ -82,3 +82,11 @@ func FuzzLists(f *testing.F) {
 		assert.Assert(t, !slices.Contains(Labels(list), ""), "%q", list)
 	})
 }
+
+func TestABranchInACommentIsNone(t *testing.T) {
+	for _, text := range []string{
+		"a # now\n# old\n#b", "## Kept\r\na\r\n#\r\n#b", "- a # now\n#- old\n- '#b'", "[a, '#b'] # not old", "a #b\u00a0#\u00a0old",
+	} {
+		assert.DeepEqual(t, Branches(text), []string{"a", "#b"})
+	}
+}

@@ -12,7 +12,7 @@ import (
 
 type aliasList target.Aliases
 
-func (l *aliasList) EnvDecode(text string) (err error) {
+func (l *aliasList) EnvDecode(text string) error {
 	if isNone(text) {
 		return nil
 	}
@@ -22,12 +22,16 @@ func (l *aliasList) EnvDecode(text string) (err error) {
 			continue
 		}
 		key, value, _ := strings.Cut(line, ":")
-		name, branches := typed.Words(key), typed.Names(value)
-		secondPair := slices.ContainsFunc(branches[:max(len(branches)-1, 0)], func(b string) bool { return strings.HasSuffix(b, ":") })
-		if len(name) != 1 || len(branches) == 0 || secondPair {
+		meant, err := branches(value)
+		if err != nil {
+			return err
+		}
+		name := typed.Words(key)
+		secondPair := slices.ContainsFunc(meant[:max(len(meant)-1, 0)], func(b string) bool { return strings.HasSuffix(b, ":") })
+		if len(name) != 1 || len(meant) == 0 || secondPair {
 			return fmt.Errorf("%s must be one name, a colon, and branches or none, on a line of its own", markdown.Code(line))
 		}
-		if aliases, err = target.AddAlias(aliases, name[0], slices.DeleteFunc(branches, isNone)); err != nil {
+		if aliases, err = target.AddAlias(aliases, name[0], slices.DeleteFunc(meant, isNone)); err != nil {
 			return err
 		}
 	}

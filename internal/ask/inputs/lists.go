@@ -10,6 +10,7 @@ import (
 
 	"github.com/org/backport-action/backport"
 	"github.com/org/backport-action/internal/ask/slash"
+	"github.com/org/backport-action/internal/ask/target"
 	"github.com/org/backport-action/internal/forge"
 	"github.com/org/backport-action/internal/git"
 	"github.com/org/backport-action/internal/markdown"
@@ -24,11 +25,24 @@ func items(text string) []string {
 	return typed.Names(text)
 }
 
+// branches refuses the "!" with which a workflow's own filters take a branch out of a glob: the glob would still reach it.
+func branches(text string) ([]string, error) {
+	names := typed.Branches(text)
+	for _, name := range names {
+		if strings.HasPrefix(name, "!") && slices.ContainsFunc(names, target.IsGlob) {
+			return nil, fmt.Errorf("%s cannot take a branch out of a glob. Name the branches that are wanted", markdown.Code(name))
+		}
+	}
+	return names, nil
+}
+
 type branchList []string
 
-func (l *branchList) EnvDecode(text string) error {
+func (l *branchList) EnvDecode(text string) (err error) {
 	// "none" stays a name: to drop it would send the backport to the default target instead.
-	if *l = typed.Names(text); len(*l) == 0 {
+	if *l, err = branches(text); err != nil {
+		return err
+	} else if len(*l) == 0 {
 		return errors.New("it takes branches, globs such as release/*, or repo:branch")
 	}
 	if count := len(slices.Compact(slices.Sorted(slices.Values(*l)))); count > backport.MaxTargets {
@@ -40,9 +54,19 @@ func (l *branchList) EnvDecode(text string) error {
 // maintainedList is nil when any branch may be a target.
 type maintainedList []string
 
-func (l *maintainedList) EnvDecode(text string) error {
-	if *l = items(text); len(*l) == 0 && !isNone(text) && text != "[]" {
-		return errors.New("it takes branches, or globs such as release/*")
+// otherPattern finds the marks of a regular expression or a template.
+var otherPattern = regexp.MustCompile(`[$\\{}()|]|(^|[^[])\^|(^|/)\.`)
+
+func (l *maintainedList) EnvDecode(text string) (err error) {
+	if isNone(text) || text == "[]" {
+		return nil
+	}
+	if *l, err = branches(text); err != nil {
+		return err
+	}
+	// A pattern that matches no branch would skip every backport, in green runs.
+	if len(*l) == 0 || slices.ContainsFunc(*l, otherPattern.MatchString) {
+		return errors.New("it takes branches, or globs such as release/*, and no regular expression or braces")
 	}
 	return nil
 }
@@ -50,7 +74,10 @@ func (l *maintainedList) EnvDecode(text string) error {
 type oneBranch string
 
 func (b *oneBranch) EnvDecode(text string) error {
-	names := items(text)
+	if isNone(text) {
+		return nil
+	}
+	names := typed.Branches(text)
 	if len(names) > 1 {
 		return errors.New("it takes one branch, or one glob such as release/*")
 	}

@@ -57,11 +57,21 @@ func TestEveryListTakesYAMLAndJSON(t *testing.T) {
 	}
 }
 
+func TestAListOfBranchesTakesComments(t *testing.T) {
+	for _, name := range []string{"target", "default_target", "maintained"} {
+		assert.Check(t, reflect.DeepEqual(given{name: "# v1\nv2.[^0]* # current"}.mustParse(t), given{name: "v2.[^0]*"}.mustParse(t)), name)
+	}
+}
+
 func TestABadHabitIsRefusedWithTheReason(t *testing.T) {
 	for _, c := range [][3]string{
 		{"soak", "1 month", "weeks"}, {"soak", "500ms", "weeks"}, {"title_pattern", "^fix", "`maintained`"},
 		{"branch_aliases", "all", "a colon"}, {"branch_aliases", "a: b c: d", "line of its own"}, {"branch_aliases", "v*: main", "cannot be a glob"},
 		{"branch_aliases", "v{major}: {major}.{minor}", "lacks"}, {"branch_aliases", "{version}: main", "{major}"},
+		{"branch_aliases", `^v(\d+)$: release/$1`, "regular expression"}, {"branch_aliases", "{lts: main}", "plainly"},
+		{"maintained", "^release/.*$", "regular expression"}, {"maintained", "release/.*", "regular expression"},
+		{"maintained", "release/{1.0,1.1}", "braces"}, {"maintained", "# release/1.0", "takes branches"},
+		{"maintained", "v*\n!v1", "out of a glob"}, {"target", "v* !v1", "out of a glob"}, {"branch_aliases", "all: v* !v1", "out of a glob"},
 		{"command", "/backport /pick", "commas"}, {"copy_reviewers", "some", "approved"}, {"reviewers", "{owner}", "{merger}"},
 	} {
 		_, err := given{c[0]: c[1]}.parse()

@@ -35,8 +35,9 @@ func AddAlias(aliases Aliases, name string, branches []string) (Aliases, error) 
 	if err != nil {
 		return Aliases{}, err
 	}
-	if isGlob(name) {
-		return Aliases{}, fmt.Errorf("the name %s cannot be a glob. Use {major}, {minor} and {patch} for its numbers", markdown.Code(name))
+	if IsGlob(name) || strings.ContainsAny(template.Fill(pattern, nil), `^$\(){}`) {
+		return Aliases{}, fmt.Errorf("the name %s cannot be a glob or a regular expression. "+
+			"Write it plainly, with {major}, {minor} and {patch} for its numbers", markdown.Code(name))
 	}
 	groups := template.Values{}
 	for _, field := range versionFields {

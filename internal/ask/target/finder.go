@@ -208,7 +208,7 @@ func (f *Finder) lookUp(ctx context.Context, name string, source Source) []Match
 	if err == nil {
 		branches, err = f.find(ctx, target, source)
 	}
-	if err == nil && isGlob(target.Branch) {
+	if err == nil && IsGlob(target.Branch) {
 		branches, err = f.naming.keepMaintained(target, branches)
 	}
 	if err != nil {
@@ -225,7 +225,7 @@ func (f *Finder) lookUp(ctx context.Context, name string, source Source) []Match
 func (f *Finder) find(ctx context.Context, target forge.Target, source Source) ([]forge.Branch, error) {
 	repo := target.In(f.naming.Repo)
 	found, err := f.catalog.matching(ctx, repo, target.Branch)
-	if isGlob(target.Branch) {
+	if IsGlob(target.Branch) {
 		found = f.withoutBackports(found)
 	}
 	if err != nil || len(found) > 0 {

@@ -81,13 +81,14 @@ func (n Naming) repoNames() []string {
 // Git allows none of these in a branch's name, so they can only mean a glob.
 const globCharacters = "*?["
 
-func isGlob(branch string) bool { return strings.ContainsAny(branch, globCharacters) }
+// IsGlob reports whether a name is a pattern for branches.
+func IsGlob(branch string) bool { return strings.ContainsAny(branch, globCharacters) }
 
 // Braces are plain characters to git and to people who name branches, but alternatives to doublestar.
 var escapeBraces = strings.NewReplacer("{", `\{`, "}", `\}`).Replace
 
 func matchBranch(pattern, name string) bool {
-	if !isGlob(pattern) {
+	if !IsGlob(pattern) {
 		return pattern == name
 	}
 	matched, _ := doublestar.Match(escapeBraces(pattern), name) // a broken glob matches nothing
