@@ -134,7 +134,11 @@ func TestALabelThatLooksLikeARequestIsOneOrANearMiss(t *testing.T) {
 		}
 		assert.Equal(t, name, "release/1.0", "%q", label)
 	}
-	for _, label := range []string{"backport", "backported", "backport-failed", "backport/skip", "no backport", "backport release/1.0"} {
+	for _, label := range []string{"backport release/1.0 release/1.1", "backport to release/1.0, release/1.1"} {
+		name, _ := naming.nearMiss(label)
+		assert.Check(t, cmp.Equal(name, "release/1.0"), label)
+	}
+	for _, label := range []string{"backport not needed", "backport", "backported", "backport-failed", "backport/skip", "no backport", "backport release/1.0"} {
 		_, near := naming.nearMiss(label)
 		assert.Check(t, !near, label)
 	}

@@ -10,8 +10,10 @@ import (
 	"github.com/org/backport-action/internal/typed"
 )
 
-// After a hyphen or a slash, only a name with a number counts: backport-done and backport/skip are other things.
-var almostRequest = regexp.MustCompile(`(?i)^back-?port(?:(?: ?[:=] ?| )(?:to:? )?(\S+)|[-/_](?:to[-/_ ])?(\S*\d\S*))$`)
+// After a hyphen or a slash, or before more words, only a name with a number counts: backport-done and
+// backport not needed are other things.
+var almostRequest = regexp.MustCompile(
+	`(?i)^back-?port(?:(?: ?[:=] ?| )(?:to:? )?(?:(\S+)|(\S*\d[^ ,]*),? .+)|[-/_](?:to[-/_ ])?(\S*\d\S*))$`)
 
 // nearMiss returns the target that a label seems to ask for, although it is no request.
 func (n Naming) nearMiss(label string) (string, bool) {
@@ -26,7 +28,7 @@ func (n Naming) nearMiss(label string) (string, bool) {
 	if m == nil {
 		return "", false
 	}
-	return m[1] + m[2], true
+	return m[1] + m[2] + m[3], true
 }
 
 // NoteNearMisses names the labels of a pull request that look like requests and are none.
