@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/spf13/pflag"
+
 	"github.com/org/backport-action/backport"
 	"github.com/org/backport-action/internal/app/serve"
 	"github.com/org/backport-action/internal/fault"
@@ -33,8 +35,8 @@ func splitArguments(args []string) (pulls, branches []string) {
 
 // takeArguments sets the flags that the plain arguments stand for. The line is all that was typed.
 func (f *flags) takeArguments(args, line []string) error {
-	if len(args) == 0 {
-		return nil
+	if err := f.checkLostFlags(args, line); err != nil || len(args) == 0 {
+		return err
 	}
 	pulls, branches := splitArguments(args)
 	switch stray := f.strayValue(args, line); {
@@ -44,7 +46,9 @@ func (f *flags) takeArguments(args, line []string) error {
 		return belongsToNoFlag(args[0])
 	case len(pulls) == 0:
 		return fault.Mistake(markdown.Code(args[0]) + " is neither a pull request nor a command. " +
-			"The pull request comes first, as in `backport-action 123 release/1.0`; `--help` lists the commands")
+			"The pull request comes first, as in `backport-action 123 release/1.0`, and a hash needs `--commit`. `--help` lists the commands")
+	case len(branches) > 0 && branches[0] == "disable":
+		return fault.Mistake("only a comment can `disable` a target. For a branch of that name, use `--target`")
 	case len(branches) > 0 && f.set.Changed("target"):
 		return belongsToNoFlag(branches[0])
 	}
@@ -55,12 +59,36 @@ func (f *flags) takeArguments(args, line []string) error {
 	return nil
 }
 
+// checkLostFlags refuses a flag that would be taken for a branch or for another flag's value. Were it
+// --dry-run, the run would write.
+func (f *flags) checkLostFlags(args, line []string) error {
+	for _, arg := range args {
+		if strings.HasPrefix(arg, "–") || strings.HasPrefix(arg, "—") { // as editors write two hyphens
+			return fault.Mistake(markdown.Code(arg) + " starts with a dash. Write a flag with two plain hyphens")
+		}
+	}
+	for i := 1; i < len(line); i++ {
+		next, _, _ := strings.Cut(line[i], "=")
+		if flag := f.named(line[i-1]); flag != nil && flag.NoOptDefVal == "" && f.named(next) != nil {
+			return fault.Mistake(markdown.Code(line[i-1]) + " needs a value before " + markdown.Code(next))
+		}
+	}
+	return nil
+}
+
+// named returns the flag that a word is, or nil.
+func (f *flags) named(word string) *pflag.Flag {
+	if name, isFlag := strings.CutPrefix(word, "--"); isFlag {
+		return f.set.Lookup(name)
+	}
+	return nil
+}
+
 // strayValue finds the "false" of "--dry-run false", which must be taken neither for a branch nor for a pull request.
 func (f *flags) strayValue(args, line []string) string {
 	for i, word := range line[1:] {
-		name, isFlag := strings.CutPrefix(line[i], "--")
 		firstPull := word == "1" && args[0] == word && !slices.Contains(args[1:], word)
-		if flag := f.set.Lookup(name); isFlag && flag != nil && flag.NoOptDefVal != "" && flagValue.MatchString(word) && !firstPull {
+		if flag := f.named(line[i]); flag != nil && flag.NoOptDefVal != "" && flagValue.MatchString(word) && !firstPull {
 			return word
 		}
 	}

@@ -42,12 +42,16 @@ func TestPlainArgumentsAreTheFlagsWhereverOtherFlagsStand(t *testing.T) {
 
 func TestAnArgumentThatMayBelongToAFlagIsRefused(t *testing.T) {
 	for line, says := range map[string]string{
-		"12 a --dry-run false":           "`false` belongs to no flag",
-		"12 --draft 1 a":                 "`1` belongs to no flag",
-		"12 a --copy-reviewers approved": "`approved` belongs to no flag",
-		"--pr 12 13":                     "`13` belongs to no flag",
-		"12 --target a b":                "`b` belongs to no flag",
-		"release/1.0 12":                 "The pull request comes first",
+		"12 a --dry-run false":            "`false` belongs to no flag",
+		"12 --draft 1 a":                  "`1` belongs to no flag",
+		"12 a --copy-reviewers approved":  "`approved` belongs to no flag",
+		"--pr 12 13":                      "`13` belongs to no flag",
+		"12 --target a b":                 "`b` belongs to no flag",
+		"12 a —dry-run":                   "two plain hyphens",
+		"12 a --labels --dry-run":         "`--labels` needs a value",
+		"--pr 12 --target --dry-run=true": "`--target` needs a value",
+		"12 disable a":                    "only a comment",
+		"release/1.0 12":                  "The pull request comes first",
 	} {
 		_, err := parseLine(t, strings.Fields(line))
 		assert.ErrorContains(t, err, says, line)
