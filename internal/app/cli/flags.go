@@ -19,7 +19,11 @@ type flags struct {
 type inputFlag struct {
 	kind inputs.Kind
 	text string
+	on   bool // by default
 }
+
+// IsBoolFlag has the help show "[=true|false]" where the flag alone would change nothing.
+func (f *inputFlag) IsBoolFlag() bool { return f.on }
 
 func (f *inputFlag) String() string { return f.text }
 
@@ -52,7 +56,8 @@ func addFlags(set *pflag.FlagSet) *flags {
 			help += fmt.Sprintf(" (default %q)", input.Default)
 		}
 		help = strings.ReplaceAll(help, "`", "") // pflag would read a word in backticks as the name of the value
-		if flag := f.set.VarPF(&inputFlag{kind: input.Kind}, input.Name, "", help); input.Kind == inputs.Boolean {
+		value := &inputFlag{kind: input.Kind, on: input.Default == "true"}
+		if flag := f.set.VarPF(value, input.Name, "", help); input.Kind == inputs.Boolean {
 			flag.NoOptDefVal = "true"
 		}
 	}

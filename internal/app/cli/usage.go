@@ -39,6 +39,9 @@ func printUsage(command *cobra.Command) error {
 		command.Flags().VisitAll(func(flag *pflag.Flag) {
 			if groupOf[flag] == title {
 				shown := *flag
+				if flag.DefValue == "false" { // a plain switch, which pflag would show with "[=true|false]"
+					shown.Value = &inputFlag{kind: inputs.Boolean}
+				}
 				set.AddFlag(&shown)
 			}
 		})

@@ -109,6 +109,7 @@ func TestTheCommandLineExplainsItself(t *testing.T) {
 	assert.Equal(t, version, "backport-action v1.2.3\n")
 	help, _ := shell.enter("--help", 0)
 	assertContains(t, help, "\nFinding targets:\n      --default-target ", "\n  resolve ", "\n  completion ")
+	help = strings.ReplaceAll(help, "[=true|false]", "")
 	for _, input := range inputs.Definitions {
 		assert.Equal(t, strings.Contains(help, "--"+strings.ReplaceAll(input.Name, "_", "-")+" "), !input.Secret(), input.Name)
 	}
