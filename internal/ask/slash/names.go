@@ -34,6 +34,9 @@ func NewNames(names []string) (Names, error) {
 	return n, nil
 }
 
+// IsOff reports whether no command works, so that advice must give another way.
+func (n Names) IsOff() bool { return n.off }
+
 func (n Names) all() []string {
 	if len(n.names) == 0 {
 		return []string{"/backport"}

@@ -116,9 +116,9 @@ func (l Links) explain(g group, results []backport.Result, files string) string 
 		fold("Or resolve the conflict by hand", markdown.Paragraphs(files, l.resolving(r, ""), others)))
 }
 
-// askAgain tells how to ask with an option. A lone commit has no place for a command, so it takes the input.
+// askAgain tells how to ask with an option. Where no command can be given, it takes the input.
 func (l Links) askAgain(g group, option, input string) string {
-	if g[0].Commit != "" {
+	if g[0].Commit != "" || l.Command.IsOff() {
 		return "run it again with " + markdown.Code(input)
 	}
 	return "comment " + l.Command.Code(option, strings.Join(g.targets(), " "))

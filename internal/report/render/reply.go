@@ -54,8 +54,12 @@ func (l Links) FollowUp(merger string, gaps []followup.Gap) string {
 			targets = append(targets, gap.Target.String())
 		}
 	}
+	next := "comment " + l.Command.Code(targets...)
+	if l.Command.IsOff() {
+		next = "run the workflow by hand with the target " + markdown.Code(strings.Join(targets, " "))
+	}
 	return markdown.Paragraphs(addressed(merger, "this may need a backport too. Nothing has been backported for it."),
-		strings.Join(lines, "\n"), "**Next:** to backport it, comment "+l.Command.Code(targets...)+".")
+		strings.Join(lines, "\n"), "**Next:** to backport it, "+next+".")
 }
 
 func (l Links) usage() string { return markdown.Block("text", l.Command.Usage()) }

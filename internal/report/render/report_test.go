@@ -9,6 +9,8 @@ import (
 	"gotest.tools/v3/golden"
 
 	"github.com/org/backport-action/backport"
+	"github.com/org/backport-action/internal/ask/slash"
+	"github.com/org/backport-action/internal/change/followup"
 	"github.com/org/backport-action/internal/forge"
 )
 
@@ -22,6 +24,15 @@ func TestTheSummaryShowsResultsWarningsAndOpenBackports(t *testing.T) {
 	open := forge.Pull{Repo: links.Repo, Number: 99, Title: "[release/1.0] Fix a leak"}
 	golden.Assert(t, links.Summary(Report{Results: mixedResults(), Open: []forge.Pull{open}}), "summary.md")
 	assert.Equal(t, links.Summary(Report{}), "")
+}
+
+func TestWithoutACommandTheAdviceNamesNone(t *testing.T) {
+	off := Links{ServerURL: links.ServerURL, Repo: links.Repo, Command: slash.Off}
+
+	text := off.Comment(author, mixedResults(), 60_000) + off.FollowUp("mia", []followup.Gap{{Target: forge.Target{Branch: "v1"}}})
+
+	assert.Assert(t, !strings.Contains(text, "`/backport"), text)
+	assert.Assert(t, strings.Contains(text, "`prerequisites: include`") && strings.Contains(text, "the target `v1`"), text)
 }
 
 func TestTheTerminalShowsLinksAndCommands(t *testing.T) {
