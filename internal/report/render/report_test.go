@@ -38,6 +38,7 @@ func TestWithoutACommandTheAdviceNamesNone(t *testing.T) {
 func TestTheTerminalShowsLinksAndCommands(t *testing.T) {
 	rows := mixedResults()
 	golden.Assert(t, Line(rows[0])+"\n"+Line(rows[1])+"\n"+links.Terminal(rows), "terminal.txt")
+	assert.Equal(t, links.Terminal(results{rows[1], rows[0]}), links.Terminal(rows))
 }
 
 func TestTheOutputsNameConflictsPrerequisitesAndNewPullRequests(t *testing.T) {

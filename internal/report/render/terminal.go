@@ -52,14 +52,14 @@ func joinWords(parts []string) string {
 }
 
 // Terminal returns what a person at a shell needs besides the log: the address of each open backport,
-// and the commands for each conflict.
+// and then the commands for each conflict.
 func (l Links) Terminal(results []backport.Result) string {
-	var out strings.Builder
+	var addresses, out strings.Builder
 	for _, r := range results {
 		switch {
 		case r.Carrier != "":
 		case r.URL != "" && (r.Status == backport.StatusCreated || r.Status == backport.StatusExists || r.Status == backport.StatusConflict):
-			fmt.Fprintln(&out, r.URL)
+			fmt.Fprintln(&addresses, r.URL)
 		case r.Status == backport.StatusConflict && !takesResolve(r):
 			fmt.Fprintf(&out, "\nTo resolve %s in your clone:\n\n%s\n\n%s.\n", Subject(r), l.commands(r), l.afterwards(r))
 		case r.Status == backport.StatusConflict:
@@ -73,5 +73,5 @@ func (l Links) Terminal(results []backport.Result) string {
 			}
 		}
 	}
-	return out.String()
+	return addresses.String() + out.String()
 }
