@@ -36,7 +36,7 @@ func (r *Resolver) refuseGivenUp(ctx context.Context, job *Job) error {
 	if err != nil || atPick || notYetPicked || job.begun(tip) {
 		return err
 	}
-	return stopf("nothing of %s is picked: the pick was aborted or skipped, or never began. "+
+	return stopf("nothing of %s is picked: the pick was aborted, stashed or skipped, or never began. "+
 		"Start again with %s, or tidy up with %s", job, job.startCommand(), abortCommand)
 }
 

@@ -33,6 +33,8 @@ type Job struct {
 	At    git.Hash `json:"at"`
 	Next  int      `json:"next"`
 	Phase phase    `json:"phase,omitempty"`
+	// PickedFrom is where the branch was when git's cherry-pick began, and where git's --abort puts it.
+	PickedFrom git.Hash `json:"pickedFrom,omitempty"`
 	// ByHand means that a person has made commits on the branch with git itself.
 	ByHand bool `json:"byHand,omitempty"`
 	// Pushed are the tips that were sent, whether or not an answer came.
@@ -44,7 +46,9 @@ type step struct {
 	Source  git.Hash `json:"source"`
 	StandIn git.Hash `json:"standIn"`
 	// Empty means that it left nothing to commit.
-	Empty   bool       `json:"empty,omitempty"`
+	Empty bool `json:"empty,omitempty"`
+	// Doubted means that it was picked again, although the person may have skipped it.
+	Doubted bool       `json:"doubted,omitempty"`
 	Settled settlement `json:"settled,omitzero"`
 }
 
@@ -61,9 +65,13 @@ func (j *Job) String() string {
 	return fmt.Sprintf("#%d to %s", j.Number, markdown.Code(j.Target.String()))
 }
 
-// startCommand leaves out the flags, which the person knows.
+// startCommand does not spell out the flags, which may have many lines.
 func (j *Job) startCommand() string {
-	return command("backport-action", "resolve", strconv.Itoa(j.Number), j.Target.String())
+	start := command("backport-action", "resolve", strconv.Itoa(j.Number), j.Target.String())
+	if len(j.Flags) > 0 {
+		return start + " and the same flags"
+	}
+	return start
 }
 
 // stepOf returns -1 for a commit that is none of the stand-ins.

@@ -36,8 +36,8 @@ func (r *Resolver) pickAll(ctx context.Context, job *Job) error {
 		case !now.status.Clean():
 			return stopf("the work tree has changes, in %s. Commit them, with `git commit --amend` if they belong to "+
 				"the last pick, or run `git stash`. Then run %s", listed(changed(now.status)), continueCommand)
-		case atStop && !now.sequence.Picking(): // git cherry-pick --skip
-			err = job.mark(ctx, r.Clone, job.Next+1, idle)
+		case atStop && !now.sequence.Picking():
+			err = r.meetEndedPick(ctx, job)
 		default:
 			var done bool
 			if done, err = r.pickMore(ctx, job, now); done {
@@ -61,6 +61,9 @@ func (r *Resolver) pickMore(ctx context.Context, job *Job, now situation) (done 
 	next, end := max(next, first), len(job.Steps)
 	if first < 0 && next == end {
 		return true, job.mark(ctx, r.Clone, end, idle)
+	}
+	if first < 0 {
+		job.PickedFrom = now.head.Commit
 	}
 	if err := job.mark(ctx, r.Clone, next, picking); err != nil {
 		return false, err
@@ -104,6 +107,29 @@ func (r *Resolver) meetStop(ctx context.Context, job *Job, current int, status c
 		return err
 	}
 	return r.settle(ctx, job, status.Unmerged)
+}
+
+// meetEndedPick decides about a pick that has ended without a commit. Only git cherry-pick --skip leaves it out:
+// after git stash, git reset or git's --abort, the backport would lack it.
+func (r *Resolver) meetEndedPick(ctx context.Context, job *Job) error {
+	move, err := r.Clone.LastMove(ctx)
+	if err != nil {
+		return err
+	}
+	s := &job.Steps[job.Next]
+	// Git's --skip and --abort both reset to a hash, and to the same one if the pick began here.
+	byCherryPick := move == "reset: moving to "+string(job.At)
+	maybeSkipped := byCherryPick || move == ""
+	if byCherryPick && job.PickedFrom != job.At || maybeSkipped && s.Doubted {
+		return job.mark(ctx, r.Clone, job.Next+1, idle)
+	}
+	if s.Doubted = maybeSkipped; s.Doubted {
+		r.Log.Warning(fmt.Sprintf("Git does not show whether %s was skipped or aborted, so it is picked again. "+
+			"If you skip it now, %s leaves it out.", s.Source.Short(), continueCommand))
+	} else {
+		r.Log.Warning(fmt.Sprintf("The pick of %s was reset or stashed, so it is picked again.", s.Source.Short()))
+	}
+	return job.mark(ctx, r.Clone, job.Next, idle)
 }
 
 // commit ends the step that the job has stopped at, if its conflicts are resolved.

@@ -47,6 +47,9 @@ func (r *Resolver) prepare(ctx context.Context, request Request) (_ *Job, url st
 		return nil, "", err
 	}
 	if underWay {
+		for i := range earlier.Steps { // this command is what follows git's --abort
+			earlier.Steps[i].Doubted = false
+		}
 		return earlier, "", r.returnTo(ctx, earlier)
 	}
 	if err := r.requireClean(ctx); err != nil {

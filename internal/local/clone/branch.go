@@ -27,6 +27,11 @@ func (c Clone) Head(ctx context.Context) (Place, error) {
 	return Place{strings.TrimPrefix(ref, heads), commit}, err
 }
 
+// LastMove returns the newest line of HEAD's reflog, or "" if git keeps none.
+func (c Clone) LastMove(ctx context.Context) (string, error) {
+	return c.line(ctx, "log", "--walk-reflogs", "--max-count=1", "--no-show-signature", "--format=%gs", "HEAD", "--")
+}
+
 // Tip returns "" if there is no such branch.
 func (c Clone) Tip(ctx context.Context, branch string) (git.Hash, error) {
 	return c.find(ctx, heads+branch)

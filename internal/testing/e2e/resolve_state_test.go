@@ -99,6 +99,51 @@ func TestResolveAcceptsGitsOwnCommands(t *testing.T) {
 	})
 }
 
+// atLastConflict stops at the third commit of twoConflicts.
+func atLastConflict(t *testing.T) (*world, *resolver) {
+	t.Helper()
+	w, r := twoConflicts(t)
+	r.enter(resolveIt, 1)
+	r.mend("a.txt")
+	r.enter(goOn, 1)
+	return w, r
+}
+
+func TestResolveLeavesOutOnlyWhatWasSkipped(t *testing.T) {
+	t.Parallel()
+	t.Run("git stash and git reset", func(t *testing.T) {
+		w, r := atLastConflict(t)
+		r.mend("b.txt")
+		r.git("stash")
+		assertContains(t, r.enter(goOn, 1), "reset or stashed", "commit 3 of 3")
+		r.git("reset", "--hard")
+		assertContains(t, r.enter(resolveIt, 1), "reset or stashed", "commit 3 of 3")
+		assert.Equal(t, len(w.repo.OpenedByAPI()), 0)
+	})
+	t.Run("an --abort that looks like a --skip", func(t *testing.T) {
+		w, r := atLastConflict(t)
+		r.git("checkout", "--force", "main")
+		r.enter(goOn, 1)
+		for range 2 {
+			r.git("cherry-pick", "--abort")
+			assertContains(t, r.enter(resolveIt, 1), "skipped or aborted", "commit 3 of 3")
+		}
+		r.git("cherry-pick", "--skip")
+		assertContains(t, r.enter(goOn, 0), "was skipped")
+		w.assertBackportHas("a.txt", "first")
+	})
+	t.Run("without a reflog", func(t *testing.T) {
+		w, r := atLastConflict(t)
+		r.git("config", "core.logAllRefUpdates", "false")
+		assert.NilError(t, os.RemoveAll(filepath.Join(r.dir, ".git", "logs")))
+		r.git("cherry-pick", "--skip")
+		assertContains(t, r.enter(goOn, 1), "skipped or aborted")
+		r.git("cherry-pick", "--skip")
+		r.enter(goOn, 0)
+		w.assertBackportHas("a.txt", "first")
+	})
+}
+
 func TestResolveLosesNobodysWork(t *testing.T) {
 	t.Parallel()
 	t.Run("--abort puts everything back", func(t *testing.T) {
