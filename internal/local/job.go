@@ -79,6 +79,14 @@ func (j *Job) stepOf(standIn git.Hash) int {
 	return slices.IndexFunc(j.Steps, func(s step) bool { return s.StandIn == standIn })
 }
 
+func (j *Job) standIns() []git.Hash {
+	var hashes []git.Hash
+	for _, s := range j.Steps {
+		hashes = append(hashes, s.StandIn)
+	}
+	return hashes
+}
+
 // owns reports whether all that git has under way is this job's pick.
 func (j *Job) owns(s clone.Sequence) bool {
 	ours := func(commit git.Hash) bool { return commit == "" || j.stepOf(commit) >= 0 }

@@ -62,6 +62,13 @@ func (r *Resolver) pickMore(ctx context.Context, job *Job, now situation) (done 
 	if first < 0 && next == end {
 		return true, job.mark(ctx, r.Clone, end, idle)
 	}
+	// Git would overwrite an ignored file. At any other it fails, and its own --continue then passes over the commit.
+	if paths, err := r.Clone.UntrackedOf(ctx, job.standIns()[next:]...); err != nil {
+		return false, err
+	} else if len(paths) > 0 {
+		return false, stopf("the pick would overwrite files that git does not track here: %s. Move them away, and run %s. To give up, run %s",
+			listed(paths), continueCommand, abortCommand)
+	}
 	if first < 0 {
 		job.PickedFrom = now.head.Commit
 	}
@@ -74,11 +81,7 @@ func (r *Resolver) pickMore(ctx context.Context, job *Job, now situation) (done 
 	if first >= 0 && first < next {
 		err = r.Clone.PickRest(ctx)
 	} else {
-		var standIns []git.Hash
-		for _, s := range job.Steps[next:end] {
-			standIns = append(standIns, s.StandIn)
-		}
-		err = r.Clone.Pick(ctx, standIns...)
+		err = r.Clone.Pick(ctx, job.standIns()[next:end]...)
 	}
 	if err != nil {
 		return false, r.unlessConflict(ctx, job, err)
@@ -141,6 +144,11 @@ func (r *Resolver) commit(ctx context.Context, job *Job, status clone.Status) er
 	case len(status.Unstaged) > 0:
 		return stopf("some changes are not staged, in %s. Run `git add` or `git restore` on them, and then %s",
 			listed(status.Unstaged), continueCommand)
+	}
+	if paths, err := r.Clone.UntrackedOf(ctx, s.StandIn); err != nil { // git reset unstages the files that a pick adds
+		return err
+	} else if len(paths) > 0 {
+		return stopf("some of the commit's files are not tracked: %s. `git add` or delete them, and run %s", listed(paths), continueCommand)
 	}
 	if paths, err := r.markedFiles(ctx, job); err != nil {
 		return err

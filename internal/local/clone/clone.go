@@ -73,3 +73,12 @@ func records(out string) []string {
 	all := strings.Split(out, "\x00")
 	return all[:len(all)-1]
 }
+
+// linesOf writes hashes for a command's standard input.
+func linesOf(hashes []git.Hash) string {
+	var lines strings.Builder
+	for _, hash := range hashes {
+		lines.WriteString(string(hash) + "\n")
+	}
+	return lines.String()
+}

@@ -5,11 +5,15 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/org/backport-action/internal/git"
 )
+
+// maxPaths keeps a command within the shortest limit on arguments, which is Windows's.
+const maxPaths = 100
 
 // IsFile reports whether an entry is a file with content: no link, and no submodule.
 func IsFile(e git.Entry) bool { return strings.HasPrefix(e.Mode, "100") }
@@ -17,6 +21,26 @@ func IsFile(e git.Entry) bool { return strings.HasPrefix(e.Mode, "100") }
 // EditsOf lists the files that a commit changes. A rename is a deletion and an addition.
 func (c Clone) EditsOf(ctx context.Context, commit git.Hash) ([]git.Edit, error) {
 	return c.edits(ctx, "diff-tree", "-r", "--no-commit-id", string(commit))
+}
+
+// UntrackedOf lists the files that the commits write, and that the work tree has but the index lacks. Ignored
+// ones count too.
+func (c Clone) UntrackedOf(ctx context.Context, commits ...git.Hash) ([]string, error) {
+	out, err := c.Git.Run(ctx, linesOf(commits),
+		"diff-tree", "--stdin", "-r", "--no-commit-id", "--name-only", "-z", "--no-renames", "--diff-filter=d")
+	if err != nil {
+		return nil, err
+	}
+	var untracked []string
+	for paths := range slices.Chunk(slices.Compact(slices.Sorted(slices.Values(records(out)))), maxPaths) {
+		found, err := c.Git.Run(ctx, "", append([]string{"--literal-pathspecs", "ls-files", "--others", "-z", "--"}, paths...)...)
+		if err != nil {
+			return nil, err
+		}
+		// A path that is a folder here, as a submodule's is, matches all that is in it.
+		untracked = append(untracked, slices.DeleteFunc(records(found), func(path string) bool { return !slices.Contains(paths, path) })...)
+	}
+	return untracked, nil
 }
 
 // StagedEdits is EditsOf for the index, without the files that conflict.

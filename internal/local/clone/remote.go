@@ -41,11 +41,7 @@ func (c Clone) WithOnline(ctx context.Context, online Git) (Clone, error) {
 // Fetch brings commits from a remote or URL, and changes no ref. It sets no depth: in a shallow clone that
 // would cut the user's own history, and a fork that is behind refuses a push that ends at a cut.
 func (c Clone) Fetch(ctx context.Context, from string, commits ...git.Hash) error {
-	var wanted strings.Builder
-	for _, commit := range commits {
-		fmt.Fprintln(&wanted, commit)
-	}
-	_, err := c.online.Run(ctx, wanted.String(), "fetch", "--quiet", "--no-tags", "--no-prune", "--no-write-fetch-head",
+	_, err := c.online.Run(ctx, linesOf(commits), "fetch", "--quiet", "--no-tags", "--no-prune", "--no-write-fetch-head",
 		"--no-recurse-submodules", "--no-auto-maintenance", "--stdin", "--", from)
 	return err
 }
