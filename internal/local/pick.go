@@ -3,7 +3,6 @@ package local
 import (
 	"context"
 	"fmt"
-	"slices"
 
 	"github.com/org/backport-action/internal/git"
 	"github.com/org/backport-action/internal/local/clone"
@@ -191,30 +190,4 @@ func kindOf(file clone.Unmerged) git.ConflictKind {
 		return git.DeletedBySource
 	}
 	return git.Renamed
-}
-
-// markedFiles lists the staged files that have conflict markers. Lines that the original adds itself, as in
-// a test of merging, are none.
-func (r *Resolver) markedFiles(ctx context.Context, job *Job) ([]string, error) {
-	markers, err := r.Clone.StagedMarkers(ctx, job.Start)
-	if len(markers) == 0 {
-		return nil, err
-	}
-	meant := map[string]int{}
-	for _, s := range job.Steps {
-		own, err := r.Clone.MarkersOf(ctx, s.StandIn)
-		if err != nil {
-			return nil, err
-		}
-		for _, marker := range own {
-			meant[marker.Line]++
-		}
-	}
-	var paths []string
-	for _, marker := range markers {
-		if meant[marker.Line]--; meant[marker.Line] < 0 {
-			paths = append(paths, marker.Path)
-		}
-	}
-	return slices.Compact(paths), nil
 }

@@ -61,18 +61,23 @@ type Marker struct {
 
 var markerLine = regexp.MustCompile(`^\+((?:<{7,}|>{7,}|\|{7,})(?: .*)?|={7})$`)
 
-// StagedMarkers lists those that the index has and a commit lacks.
-func (c Clone) StagedMarkers(ctx context.Context, since git.Hash) ([]Marker, error) {
-	return c.markers(ctx, "diff-index", "--cached", string(since))
+// StagedMarkers lists those that the index has and a commit lacks, in the paths or else everywhere.
+func (c Clone) StagedMarkers(ctx context.Context, since git.Hash, paths ...string) ([]Marker, error) {
+	return c.markers(ctx, []string{"diff-index", "--cached", string(since)}, paths)
 }
 
 // MarkersOf lists those that a commit adds.
 func (c Clone) MarkersOf(ctx context.Context, commit git.Hash) ([]Marker, error) {
-	return c.markers(ctx, "diff-tree", "-r", string(commit))
+	return c.markers(ctx, []string{"diff-tree", "-r", string(commit)}, nil)
 }
 
-func (c Clone) markers(ctx context.Context, diff ...string) ([]Marker, error) {
-	out, err := c.Git.Run(ctx, "", append(diff, "--patch", "--unified=0", "--find-renames", "--no-prefix", "--")...)
+// markers reads every file as text: git merges one with the attribute -diff like any other.
+func (c Clone) markers(ctx context.Context, diff, paths []string) ([]Marker, error) {
+	diff = append(diff, "--patch", "--text", "--unified=0", "--find-renames", "--no-prefix", "--")
+	for _, path := range paths {
+		diff = append(diff, ":(literal)"+path)
+	}
+	out, err := c.Git.Run(ctx, "", diff...)
 	var found []Marker
 	var path string
 	inHeader := false

@@ -91,6 +91,20 @@ func TestResolvePutsBackAPickThatComesOutEmpty(t *testing.T) {
 	assert.Equal(t, r.state(), before)
 }
 
+func TestResolveTellsMarkersFromOtherLines(t *testing.T) {
+	w := newWorld(t)
+	w.repo.Commit("main", fakegithub.Write("news.rst", "Changes\n=======\n\nOld\n"))
+	w.repo.Commit(release, edit("a.txt", changed{3: "release"}), fakegithub.Write(".gitattributes", "a.txt -diff\n"))
+	w.merged(fix(), fakegithub.Write("news.rst", "Changes\n=======\n\nNew\n"))
+	r := w.resolver(w.repo)
+	r.enter(resolveIt, 1)
+	r.git("add", "a.txt", "news.rst")
+
+	assertContains(t, r.enter(goOn, 1), "markers are left in `a.txt`. ")
+	r.mend("a.txt")
+	r.enter(goOn, 0)
+}
+
 func TestResolveSettlesWhatItCanAndShowsIt(t *testing.T) {
 	w := newWorld(t)
 	w.repo.Commit(release, edit("a.txt", changed{3: "release", 21: "neighbour"}), edit("b.txt", changed{3: "release"}),
