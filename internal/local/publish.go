@@ -30,6 +30,9 @@ func (r *Resolver) publish(ctx context.Context, job *Job) (string, error) {
 	if err != nil {
 		return "", err
 	}
+	if err := r.refuseRewritten(ctx, job, f); err != nil {
+		return "", err
+	}
 	backport, err := r.deliver(ctx, job, f, job.work(skipped))
 	if err != nil {
 		return "", err
@@ -90,6 +93,25 @@ func (r *Resolver) readAgain(ctx context.Context, job *Job) (facts, error) {
 	base, err := f.presence.ReadBase(ctx, f.backport.Original, baseTip)
 	f.backport.Revert = base.Revert(f.landing)
 	return f, err
+}
+
+// refuseRewritten fails if the branch would bring back commits that the target has dropped since the job began.
+func (r *Resolver) refuseRewritten(ctx context.Context, job *Job, f facts) error {
+	if f.tip() == job.Start {
+		return nil
+	}
+	if err := r.fetchFrom(ctx, f.backport.Repo, f.tip()); err != nil {
+		return err
+	}
+	if kept, err := r.Clone.Contains(ctx, f.tip(), job.Start); kept || err != nil {
+		return err
+	}
+	if brings, err := r.Clone.Contains(ctx, job.At, job.Start); !brings || err != nil {
+		return err
+	}
+	// A shallow clone that was cut meanwhile looks the same, and the rebase does it no harm.
+	return stopf("the target seems to have been rewritten, and your branch would bring back what it has dropped. Run %s, and then %s",
+		command("git", "rebase", "--onto", f.tip().Short(), job.Start.Short()), continueCommand)
 }
 
 // deliver pushes, and then opens the pull request or brings the one that is open up to date.

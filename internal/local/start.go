@@ -190,12 +190,19 @@ func (r *Resolver) fetch(ctx context.Context, f facts) error {
 		wanted[home] = append(wanted[home], s.Commit.Parents[0], s.Commit.Hash)
 	}
 	for repo, commits := range wanted {
-		commits = slices.Compact(commits)
-		from, url := r.Remotes.address(repo), r.Remotes.url(repo)
-		err := r.Clone.Fetch(ctx, from, commits...)
-		if err != nil && (from == url || r.Clone.Fetch(ctx, url, commits...) != nil) {
-			return fmt.Errorf("cannot fetch from %s: %w", repo, err)
+		if err := r.fetchFrom(ctx, repo, slices.Compact(commits)...); err != nil {
+			return err
 		}
+	}
+	return nil
+}
+
+// fetchFrom tries the clone's remote, and then the repository's URL.
+func (r *Resolver) fetchFrom(ctx context.Context, repo git.Repo, commits ...git.Hash) error {
+	from, url := r.Remotes.address(repo), r.Remotes.url(repo)
+	err := r.Clone.Fetch(ctx, from, commits...)
+	if err != nil && (from == url || r.Clone.Fetch(ctx, url, commits...) != nil) {
+		return fmt.Errorf("cannot fetch from %s: %w", repo, err)
 	}
 	return nil
 }

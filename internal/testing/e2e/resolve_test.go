@@ -91,6 +91,24 @@ func TestResolvePutsBackAPickThatComesOutEmpty(t *testing.T) {
 	assert.Equal(t, r.state(), before)
 }
 
+func TestResolveBringsBackNothingThatTheTargetHasDropped(t *testing.T) {
+	w := newWorld(t)
+	w.conflicting()
+	kept := w.repo.SHA(release)
+	w.repo.Commit(release, fakegithub.Write("mistake", "x\n"))
+	r := w.resolver(w.repo)
+	r.enter(resolveIt, 1)
+	r.mend("a.txt")
+	dropped := w.repo.SHA(release)
+	w.repo.CreateBranch(release, kept)
+
+	assertContains(t, r.enter(goOn, 1), "git rebase --onto "+kept[:12]+" "+dropped[:12])
+	r.git("rebase", "--onto", kept, dropped)
+	r.enter(goOn, 0)
+
+	w.assertBackportHas("a.txt")
+}
+
 func TestResolveTellsMarkersFromOtherLines(t *testing.T) {
 	w := newWorld(t)
 	w.repo.Commit("main", fakegithub.Write("news.rst", "Changes\n=======\n\nOld\n"))
