@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/org/backport-action/internal/forge"
 	"github.com/org/backport-action/internal/git"
@@ -88,8 +89,15 @@ func (r *Resolver) pushTo(ctx context.Context, job *Job, repo git.Repo, name str
 		return err
 	}
 	r.Log.Info(fmt.Sprintf("%s: pushing %s to %s", job, markdown.Code(name), repo))
-	if err := r.Clone.Push(ctx, r.Remotes.address(repo), job.Branch, name, expected); err != nil {
-		return fmt.Errorf("cannot push: %w", err)
+	printed, err := r.Clone.Push(ctx, r.Remotes.address(repo), job.Branch, name, expected)
+	if err == nil {
+		return nil
 	}
-	return nil
+	for line := range strings.Lines(printed) {
+		r.Log.Info("  " + strings.TrimRight(line, "\r\n"))
+	}
+	if denied.MatchString(err.Error()) && len(r.Remotes.Named) > 0 && r.Remotes.Named[0].Repo.Is(job.Target.In(job.Repo)) {
+		r.Log.Info("Without write access, make your fork the remote `origin`. The backport then comes from there.")
+	}
+	return fmt.Errorf("cannot push: %w", err)
 }

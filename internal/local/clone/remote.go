@@ -47,10 +47,10 @@ func (c Clone) Fetch(ctx context.Context, from string, commits ...git.Hash) erro
 }
 
 // Push sends a branch to a remote or URL under a name, provided that this is at expected there. With an empty
-// one it must not exist.
-func (c Clone) Push(ctx context.Context, to, branch, name string, expected git.Hash) error {
+// one it must not exist. It returns what the hook pre-push printed, which git's error lacks.
+func (c Clone) Push(ctx context.Context, to, branch, name string, expected git.Hash) (string, error) {
 	ref := heads + name
-	_, err := c.online.Run(ctx, "", "push", "--quiet", "--set-upstream", "--no-follow-tags", "--recurse-submodules=no",
+	out, err := c.online.Run(ctx, "", "push", "--quiet", "--set-upstream", "--no-follow-tags", "--recurse-submodules=no",
 		fmt.Sprintf("--force-with-lease=%s:%s", ref, expected), "--", to, heads+branch+":"+ref)
-	return err
+	return out, err
 }

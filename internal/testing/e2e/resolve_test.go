@@ -228,6 +228,18 @@ func TestResolveFromAForkLeavesTheExtrasToTheAction(t *testing.T) {
 	assert.Equal(t, fmt.Sprint(b.Labels[0], b.Reviewers, b.AutoMerge.Method, pull.Snapshot().Labels), "backport[rev1][]")
 }
 
+func TestResolveSaysWhyAPushFailed(t *testing.T) {
+	w := newWorld(t)
+	w.merged(fix())
+	r := w.outsider(w.repo)
+	assertContains(t, r.enter(resolveIt, 1), "make your fork the remote `origin`", goOn)
+
+	r.git("remote", "set-url", "origin", w.hub.URL+"/"+w.repo.Fork("outsider").Name+".git")
+	r.hook("pre-push", `rm "$0"; echo a test fails; exit 1`)
+	assertContains(t, r.enter(goOn, 1), "a test fails", goOn)
+	r.enter(goOn, 0)
+}
+
 func TestResolveAndTheConflictDraft(t *testing.T) {
 	t.Parallel()
 	drafted := func(t *testing.T) (*world, *fakegithub.Pull) {
