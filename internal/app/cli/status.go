@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"fmt"
 	"io"
 	"slices"
 	"strings"
@@ -10,6 +11,8 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/org/backport-action/internal/app/serve"
+	"github.com/org/backport-action/internal/fault"
+	"github.com/org/backport-action/internal/git"
 	"github.com/org/backport-action/internal/report/release/show"
 )
 
@@ -52,6 +55,9 @@ func asksForStatus(f *flags) bool {
 func runStatus(ctx context.Context, host serve.Host, flags *flags, log serve.Log) bool {
 	var survey serve.Survey
 	config, err := configure(ctx, host, flags)
+	if err == nil && flags.repo == "" {
+		err = refuseFork(ctx, host, log, config)
+	}
 	if err != nil {
 		survey.Outcome = serve.Failure(log, err)
 	} else {
@@ -70,4 +76,23 @@ func runStatus(ctx context.Context, host serve.Host, flags *flags, log serve.Log
 	_, err = io.WriteString(host.Stdout, text)
 	survey.Check(log, config.Inputs.Check)
 	return !survey.Failed && err == nil
+}
+
+// refuseFork fails if the clone's origin is a fork. Most forks have no pull requests, so nothing would be missing;
+// but some are projects of their own, so the parent is no safe guess either.
+func refuseFork(ctx context.Context, host serve.Host, log serve.Log, config serve.Config) error {
+	adapters, err := serve.Connect(host.WithDefaults(), config.Server, config.Inputs.Token)
+	if err != nil {
+		return err
+	}
+	defer adapters.Close(log)
+	origin := config.Inputs.Settings.Repo
+	parent, err := adapters.GitHub.Parent(ctx, origin)
+	switch {
+	case err != nil:
+		return fmt.Errorf("cannot read the repository %s: %w", origin, err)
+	case parent != git.Repo{}:
+		return fault.Mistake(fmt.Sprintf("this clone's origin is a fork. Pass `--repo %s` to report on its parent, or `--repo %s`", parent, origin))
+	}
+	return nil
 }

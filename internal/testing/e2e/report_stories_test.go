@@ -262,6 +262,16 @@ func TestTheReportInATerminal(t *testing.T) {
 	assert.Equal(t, only(t, rows).State, "missing")
 }
 
+func TestTheReportDoesNotGuessInACloneOfAFork(t *testing.T) {
+	w := newWorld(t)
+	w.mergedAsking(fix())
+	inFork, inProject := w.resolver(w.repo.Fork("outsider")), w.resolver(w.repo)
+
+	assertContains(t, inFork.enter("status "+release, 1), "origin is a fork", "`--repo acme/widget`")
+	assertContains(t, inFork.enter("status --repo acme/widget "+release, 0), "1 missing")
+	assertContains(t, inProject.enter("status "+release, 0), "1 missing")
+}
+
 func TestTheExampleGuardsAReleaseWithReadPermissionsOnly(t *testing.T) {
 	w := newWorld(t)
 	text, err := os.ReadFile("../../../docs/examples/guard-release.yml")
