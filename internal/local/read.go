@@ -123,20 +123,28 @@ func (r *Resolver) describe(job *Job, f facts) (pull.Backport, error) {
 	return b, err
 }
 
-// withPatches also knows a copy by its patch. That costs the target's history, so only a conflict is worth it.
-func (r *Resolver) withPatches(ctx context.Context, f facts) (facts, error) {
-	repo, tip := f.backport.Repo, f.tip()
+// A trial is the pick as it comes out in the private repository.
+type trial struct {
+	pick.Series
+	onto git.Tree
+}
+
+func (r *Resolver) tryPick(ctx context.Context, f facts) (t trial, err error) {
+	repo, tip, picker := f.backport.Repo, f.tip(), pick.Picker{Git: r.Git}
 	if err := r.Git.Fetch(ctx, repo, 1, tip); err != nil {
-		return f, err
+		return trial{}, err
 	}
 	commit, _ := r.Git.Commit(tip)
-	onto, picker := git.Tree{Repo: repo, Hash: commit.Tree}, pick.Picker{Git: r.Git}
-	if err := picker.Prefetch(ctx, f.has.Rest, onto); err != nil {
-		return f, err
+	t.onto = git.Tree{Repo: repo, Hash: commit.Tree}
+	if err := picker.Prefetch(ctx, f.has.Rest, t.onto); err != nil {
+		return trial{}, err
 	}
-	if series, err := picker.Apply(ctx, pick.Series{Tree: onto}, f.has.Rest); err != nil || series.Clean() {
-		return f, err
-	}
+	t.Series, err = picker.Apply(ctx, pick.Series{Tree: t.onto}, f.has.Rest)
+	return t, err
+}
+
+// withPatches also knows a copy by its patch. That costs the target's history, so only a conflict is worth it.
+func (f facts) withPatches(ctx context.Context) (facts, error) {
 	ctx, cancel := context.WithTimeout(ctx, searchTime)
 	defer cancel()
 	has, err := f.presence.CheckPatches(ctx, f.has)

@@ -60,15 +60,31 @@ func (r *Resolver) prepare(ctx context.Context, request Request) (_ *Job, url st
 	if err != nil {
 		return nil, "", err
 	}
-	if !f.has.Has() && f.has.Open.Number == 0 && !request.Force {
-		if f, err = r.withPatches(ctx, f); err != nil && ctx.Err() == nil {
-			r.Log.Warning(fault.Warning("the target's history could not be searched for a hand-made backport", err))
+	if (!f.has.Has() || f.has.Lookalike) && f.has.Open.Number == 0 && !request.Force {
+		if f, err = r.lookCloser(ctx, job, f); err != nil {
+			return nil, "", err
 		}
 	}
 	if needed, err := r.needed(job, f); !needed {
 		return nil, f.has.Open.URL, err
 	}
 	return job, "", r.begin(ctx, job, earlier, f)
+}
+
+// lookCloser finds out what only a pick can tell: that the target has a silent copy, or that the change must wait.
+func (r *Resolver) lookCloser(ctx context.Context, job *Job, f facts) (facts, error) {
+	alone, err := r.tryPick(ctx, f)
+	switch {
+	case err != nil: // the person's git may do better
+	case alone.Clean():
+		return f, r.refuseEarly(ctx, job, f, alone)
+	case !f.has.Has():
+		f, err = f.withPatches(ctx)
+	}
+	if err != nil && ctx.Err() == nil {
+		r.Log.Warning(fault.Warning("the target could not be searched for a hand-made backport, or one that must come first", err))
+	}
+	return f, ctx.Err()
 }
 
 // findEarlier returns an earlier job for the same backport, or nil, and whether it has got anywhere.

@@ -91,6 +91,25 @@ func TestResolvePutsBackAPickThatComesOutEmpty(t *testing.T) {
 	assert.Equal(t, r.state(), before)
 }
 
+func TestResolveWaitsForAnOpenBackportThatTheChangeUndoes(t *testing.T) {
+	t.Parallel()
+	undo := edit("a.txt", changed{})
+	for name, changes := range map[string][]fakegithub.Change{"empty": {undo}, "partial": {undo, fakegithub.Write("first", "1\n")}} {
+		t.Run(name, func(t *testing.T) {
+			w := newWorld(t)
+			w.dispatch(w.merged(fix()), release)
+			start := fmt.Sprint("resolve ", w.merged(changes...).Number, " ", release)
+			r := w.resolver(w.repo)
+
+			assertContains(t, r.enter(start, 1), "builds on #1")
+			w.backport().Merge(fakegithub.MergeOptions{})
+			r.enter(start, 0)
+
+			assert.Equal(t, w.repo.File(w.repo.OpenedByAPI()[1].Snapshot().HeadSHA, "a.txt"), lines("a.txt", changed{}))
+		})
+	}
+}
+
 func TestResolveBringsBackNothingThatTheTargetHasDropped(t *testing.T) {
 	w := newWorld(t)
 	w.conflicting()
