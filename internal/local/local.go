@@ -72,15 +72,23 @@ func thenRun(next string, err error) error {
 		return err
 	}
 	var what string
-	switch fault.CauseOf(err) {
-	case fault.Interrupted:
+	switch cause := fault.CauseOf(err); {
+	case cause == fault.Interrupted, clone.Interrupted(err):
 		what = "It was interrupted."
-	case fault.Other: // Explain would advise to backport by hand
+	case cause == fault.Other: // Explain would advise to backport by hand
 		what = err.Error() + "."
 	default:
 		what = fault.Explain(err)
 	}
 	return stopf("%s %s", what, next)
+}
+
+// Explain words an error for the person. Only one that came before any work on the job lacks its next command.
+func Explain(err error) string {
+	if fault.CauseOf(err) == fault.Interrupted || clone.Interrupted(err) {
+		err = thenRun("To try again, run the same command.", err)
+	}
+	return fault.Explain(err)
 }
 
 // listed names some of the paths.

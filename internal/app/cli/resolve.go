@@ -42,7 +42,7 @@ func resolveCommand(host serve.Host, log serve.Log, succeeded *bool) *cobra.Comm
 			_, err = fmt.Fprintln(host.Stdout, url)
 		}
 		if *succeeded = err == nil; err != nil {
-			log.Error(fault.Explain(err))
+			log.Error(local.Explain(err))
 		}
 	}
 	return command

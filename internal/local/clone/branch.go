@@ -77,7 +77,7 @@ func (c Clone) checkout(ctx context.Context, args ...string) error {
 	}
 	args = append(args, "--")
 	err = c.run(ctx, append([]string{"checkout", "--quiet", "--no-overwrite-ignore"}, args...)...)
-	if interrupted := err != nil && ctx.Err() != nil || exitCode(err) < 0; interrupted && before.Clean() {
+	if interrupted := err != nil && ctx.Err() != nil || Interrupted(err); interrupted && before.Clean() {
 		c.finishCheckout(context.WithoutCancel(ctx), args)
 	}
 	return err

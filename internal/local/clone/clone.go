@@ -68,6 +68,9 @@ func exitCode(err error) int {
 	return 0
 }
 
+// Interrupted reports whether a signal ended git. Ctrl-C may reach it before it reaches us.
+func Interrupted(err error) bool { return exitCode(err) < 0 }
+
 // records splits output in which each record ends with NUL.
 func records(out string) []string {
 	all := strings.Split(out, "\x00")

@@ -275,7 +275,7 @@ func TestResolveGoesOnAfterCtrlC(t *testing.T) {
 	t.Run("at each git command", func(t *testing.T) {
 		w, r := twoConflicts(t)
 		interrupt := r.interruptible()
-		for _, at := range []string{"fetch", "checkout"} {
+		for _, at := range []string{"ls-remote", "fetch", "checkout"} {
 			assert.Assert(t, interrupt(resolveIt, at, false), at)
 		}
 		assert.Assert(t, interrupt(resolveIt, "checkout", true))
@@ -313,7 +313,7 @@ func TestResolveGoesOnAfterCtrlC(t *testing.T) {
 		w, r := twoConflicts(t)
 		w.repo.Commit(release, fakegithub.Write(".gitattributes", "b.txt filter=interrupt\n"))
 		r.git("config", "filter.interrupt.smudge", "if mkdir .git/once; then kill $PPID; fi; cat")
-		r.enter(resolveIt, 1)
+		assertContains(t, r.enter(resolveIt, 1), "interrupted")
 		assert.Equal(t, r.git("status", "--porcelain"), "")
 		assertContains(t, r.enter(goOn, 1), "commit 2 of 3")
 	})
