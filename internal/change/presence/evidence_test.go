@@ -153,6 +153,7 @@ func TestCopiesOfSeveralCommitsAndTheirReverts(t *testing.T) {
 		{"one commit of two", "lacks First", []string{pickB}},
 		{"one commit, whatever else it says", "lacks Second", []string{pickA + "\n\nBackport-of: #1"}},
 		{"a lookalike that is another's backport", "lacks", []string{"mia:First\n\nBackport-of: #7"}},
+		{"a lookalike that is our backport of a commit", "lacks", []string{"mia:First\n\nBackported-to: 1.0\nBackport-of: ddddddd"}},
 		{"a revert", "reverted", []string{copied, reverted}},
 		{"a revert that quotes a claim", "lacks", []string{`Revert "Other (backport #1)"`}},
 		{"a revert by GitHub's button", "reverted", []string{copied, "Undo (#6)\n\nReverts acme/widget#5"}},
@@ -255,6 +256,15 @@ func TestARevertOfAMergeTakesAwayOnlyWhatThatBrought(t *testing.T) {
 
 		assert.Check(t, (trace.revert() != nil) == reverts && (trace.holder() == nil) == reverts, words)
 	}
+}
+
+func TestOurBackportOfACommitIsTheCopyOfOneThoughItNamesThatTwice(t *testing.T) {
+	const hash = "ddddddd444444444444444444444444444444444"
+	relanded := squashed("Fix it (#1)\n\n(cherry picked from commit " + hash + ")")
+	ours := "Fix it\n\n(cherry picked from commit " + hash + ")\n\nBackported-to: 1.0\nBackport-of: " + hash
+
+	assert.Equal(t, traced(relanded, ours), "has")
+	assert.Assert(t, traced(relanded, ours, "Undo\n\nThis reverts commit "+hash+".") != "has")
 }
 
 func TestARevertIsKnownHoweverItsSubjectIsWorded(t *testing.T) {

@@ -76,7 +76,10 @@ func (c *claims) add(line string, repo git.Repo, phrases ...*regexp.Regexp) {
 
 func (c *claims) addItems(list string, repo git.Repo) {
 	for _, m := range namedHash.FindAllStringSubmatch(list, -1) {
-		c.hashes = append(c.hashes, strings.ToLower(m[1]))
+		// Our backport of a commit names it twice, and is the copy of one.
+		if hash := strings.ToLower(m[1]); !slices.Contains(c.hashes, hash) {
+			c.hashes = append(c.hashes, hash)
+		}
 	}
 	if digitsOnly.MatchString(list) {
 		list = "#" + list

@@ -74,7 +74,7 @@ func (t *trace) followCopy(s statement) {
 	switch {
 	case shareRef(s.copies.pulls, c.refs):
 		t.hold(s)
-	case len(s.copies.pulls) > 0: // it is another's backport, however alike they look
+	case len(s.copies.pulls) > 0, s.targets > 0: // it is another's backport, however alike they look
 	case t.markFirstLike(s):
 	case sameAuthorship(s.Commit, c.merged):
 		t.hold(s)
