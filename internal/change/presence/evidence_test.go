@@ -258,6 +258,19 @@ func TestARevertOfAMergeTakesAwayOnlyWhatThatBrought(t *testing.T) {
 	}
 }
 
+func TestARevertIsUndoneWithTheMergeThatBroughtIt(t *testing.T) {
+	commits := []git.Commit{
+		{Hash: "1111111", Message: "X\n\nBackport of #1", Parents: []git.Hash{"fork"}},
+		{Hash: "2222222", Message: "Undo\n\nThis reverts commit 1111111.", Parents: []git.Hash{"1111111"}},
+		{Hash: "3333333", Message: "Merge pull request #6 from mia/undo", Parents: []git.Hash{"1111111", "2222222"}},
+		{Hash: "4444444", Message: "Again\n\nThis reverts commit 3333333, reversing\nchanges.", Parents: []git.Hash{"3333333"}},
+	}
+
+	trace := newTrace(changeOf(squashed("Fix it (#1)"), nil)).follow(readAll(commits, widget), nil)
+
+	assert.Assert(t, trace.revert() == nil && trace.holder() != nil)
+}
+
 func TestOurBackportOfACommitIsTheCopyOfOneThoughItNamesThatTwice(t *testing.T) {
 	const hash = "ddddddd444444444444444444444444444444444"
 	relanded := squashed("Fix it (#1)\n\n(cherry picked from commit " + hash + ")")

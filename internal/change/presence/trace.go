@@ -227,7 +227,11 @@ func (t *trace) undoesRevert(s, revert statement) bool {
 	if number := forge.SquashNumber(revert.Subject()); number != 0 {
 		refs = append(refs, forge.RefTo(s.repo, number))
 	}
-	// A revert that came by a merge commit is undone by that merge's hash, so the subject must do.
+	bringsIt := func(merge git.Commit) bool { return t.ancestry.broughtBy(merge)[revert.Hash] }
+	if slices.ContainsFunc(t.ancestry.revertedBy(s), bringsIt) {
+		return true
+	}
+	// The merge that brought a revert may be another branch's, so the subject must do.
 	quoted := s.reverts.quoted
 	return quoted != "" && bareSubject(quoted) == bareSubject(revert.Subject()) || t.undoes(s, []git.Commit{revert.Commit}, refs)
 }
