@@ -116,6 +116,9 @@ func (r *Resolver) needed(job *Job, f facts) (bool, error) {
 		r.Log.Info(fmt.Sprintf("%s: the target has it already: %s. To pick it anyway, add `--force`.", job, f.evidence()))
 	case open.Number == 0 && len(f.has.Rest.Steps) == 0:
 		r.Log.Info(fmt.Sprintf("%s: there is nothing to pick, since the pull request changed nothing.", job))
+	case isDraft && len(pull.Carried(open)) > 0:
+		return false, stopf("the draft %s also holds changes that were asked for together with it, and this would drop them. "+
+			"Resolve it on its branch, with `gh pr checkout %d`", open.URL, open.Number)
 	case open.Number == 0 || isDraft:
 		return true, nil
 	case pull.HasConflictNotice(open) || f.open.Kind == seal.Conflict && open.Draft:

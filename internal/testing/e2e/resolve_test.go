@@ -282,6 +282,16 @@ func TestResolveAndTheConflictDraft(t *testing.T) {
 		w.sweep(with{"on_conflict": "draft"}).ended(0, statuses{release: "exists"})
 		assert.Equal(t, draft.Snapshot().HeadSHA, b.HeadSHA)
 	})
+	t.Run("one that holds several originals is left alone", func(t *testing.T) {
+		w := newWorld(t)
+		w.merged(adding("other"))
+		w.dispatch(w.conflicting(), release, with{"pr": "1 2", "together": "true", "on_conflict": "draft"})
+		before := w.backport().Snapshot().HeadSHA
+
+		assertContains(t, w.resolver(w.repo).enter(strings.Replace(resolveIt, " 1 ", " 2 ", 1), 1), "gh pr checkout 3")
+
+		assert.Equal(t, w.backport().Snapshot().HeadSHA, before)
+	})
 	t.Run("a touched one is never overwritten", func(t *testing.T) {
 		w, draft := drafted(t)
 		r := w.resolver(w.repo)
