@@ -35,8 +35,12 @@ func admit(naming target.Naming, t task) plan {
 		return p.failed(Mistake(fmt.Sprintf("#%d was closed without being merged, so there is nothing to backport. "+
 			"Ask on the one that was merged", original.Number)))
 	case original.Open && t.via != ViaCommand && t.via != ViaEvent:
+		ask := t.askAgain()
+		if t.names.IsOff() {
+			ask = "add the label " + markdown.Code(naming.RequestLabel(t.Target))
+		}
 		return p.failed(Mistake(fmt.Sprintf("#%d is not merged yet. Ask again after the merge, "+
-			"or %s there to have it follow the merge", original.Number, t.askAgain())))
+			"or %s there to have it follow the merge", original.Number, ask)))
 	case t.repo.Is(original.Repo) && t.Target.Branch == original.Base.Name:
 		return p.ended(StatusSkipped, "", "This is the pull request's own base.")
 	case outOfMaintenance(naming, t):

@@ -72,8 +72,12 @@ func (t *TargetFinder) Implied(ctx context.Context, pull Pull, record Record) []
 	if stuck := t.Remembered(ctx, record); len(stuck) > 0 {
 		return stuck
 	}
-	return []Request{{Err: Mistake("no target was named. Give one in the `target` input, with `--target`, as in " +
-		t.command.Code("release/1.0") + " or by a `backport=release/1.0` label, or set `default_target`")}}
+	var byCommand string
+	if !t.command.IsOff() {
+		byCommand = ", as in " + t.command.Code("release/1.0")
+	}
+	return []Request{{Err: Mistake("no target was named. Give one in the `target` input, with `--target`" +
+		byCommand + " or by a `backport=release/1.0` label, or set `default_target`")}}
 }
 
 // Remembered returns the recorded targets that no label named, and that are stuck or wait for a person

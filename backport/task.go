@@ -99,7 +99,7 @@ func (t task) overLimit(text string) error {
 
 // askAgain tells a person how to ask for this target with the options, as in "comment `/backport v1`".
 func (t task) askAgain(options ...string) string {
-	if !t.original.Lone() {
+	if !t.original.Lone() && !t.names.IsOff() {
 		return "comment " + t.command(options...)
 	}
 	inputs := map[string]string{"--now": " with `soak: 0`", "--force": " with `force: true`"}

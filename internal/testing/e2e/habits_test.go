@@ -111,6 +111,17 @@ func TestAllAdviceUsesTheCommandsFirstName(t *testing.T) {
 	assert.Assert(t, !strings.Contains(text, "/backport"), text)
 }
 
+func TestWithoutACommandNoRowAdvisesOne(t *testing.T) {
+	w, off := newWorld(t), with{"command": "none", "soak": "1d"}
+	merged, open := w.merged(fix()), w.open(edit("b.txt", changed{3: "more"}))
+
+	text := w.dispatch(merged, "", off).summary + w.dispatch(merged, release, off).summary + w.dispatch(open, release, off).summary +
+		w.sweep(off, with{"mode": "status", "target": release}).summary
+
+	assertContains(t, text, "with `soak: 0`", "`backport="+release+"` there")
+	assert.Assert(t, !strings.Contains(text, "`/backport"), text)
+}
+
 func TestABranchBelowACommandIsNotPassedOver(t *testing.T) {
 	w, standard := newWorld(t, release, "stable"), with{"default_target": release, "dry_run": "true"}
 	pull := w.merged(fix())

@@ -63,11 +63,11 @@ func summaryRow(links render.Links, row release.Row) string {
 		details = strings.Replace(details, "backport "+name, fmt.Sprintf("backport [%s](%s)", name, pullURL(links, repo, b.Number)), 1)
 	}
 	var next string
-	switch row.Next.Kind {
-	case release.Nothing:
-	case release.Ask:
+	switch kind, byComment := row.Next.Kind, !links.Command.IsOff(); {
+	case kind == release.Nothing:
+	case kind == release.Ask && byComment:
 		next = fmt.Sprintf("Comment %s on %s", links.Command.Code(row.Target.String()), link(row.Next.Pull))
-	case release.AskNow:
+	case kind == release.AskNow && byComment:
 		next = fmt.Sprintf("Comment %s on %s", links.Command.Code("--now", row.Target.String()), link(row.Next.Pull))
 	default:
 		next = markdown.Code(strings.Join(command(links, row, true), " "))
