@@ -11,6 +11,7 @@ import (
 	"github.com/org/backport-action/internal/change/source"
 	"github.com/org/backport-action/internal/fault"
 	"github.com/org/backport-action/internal/forge"
+	"github.com/org/backport-action/internal/markdown"
 	"github.com/org/backport-action/internal/publish/branch"
 	"github.com/org/backport-action/internal/publish/pull"
 )
@@ -51,6 +52,17 @@ func judgeAwaited(p plan, awaited []prereq.Awaited) plan {
 			"at the latest in the next sweep, or when you %s.", strings.Join(names, ", "), are, p.task.askAgain()))
 }
 
+// judgeOvertakenBy keeps a pick from taking back a later change that the target has.
+func judgeOvertakenBy(p plan, later prereq.Undoing) plan {
+	name, force := forge.NameOf(later.In(Repo{}), Repo{}), p.task.askAgain("--force")
+	if later.Whole {
+		return p.ended(StatusSkipped, fault.Overtaken, fmt.Sprintf(
+			"It was undone by %s, which the target has already. To take it anyway, %s.", name, force))
+	}
+	return p.ended(StatusFailed, fault.Overtaken, fmt.Sprintf("It would take back a part of %s, which came later and is "+
+		"on the target already. Backport the rest by hand, or to take all of it, %s.", name, force))
+}
+
 // judgeRepicked fits the decision on a pick to the open backport that the pick was for.
 func judgeRepicked(p plan, b openBackport) plan {
 	switch status := p.result.Status; {
@@ -70,6 +82,10 @@ func judgeRepicked(p plan, b openBackport) plan {
 		p.stop = &stopping{backport: b.Pull}
 		if status == StatusConflict {
 			p.result.Reason = "It no longer merges, and picking it again conflicts. A person must take over."
+		}
+		if p.result.Cause == fault.Order {
+			p.stop.Notice = pull.Notice{Key: "waits", Text: "Do not merge this yet: an earlier change must reach " +
+				markdown.Code(b.Pull.Base.Name) + " first. The action then picks this one again."}
 		}
 		return p
 	case status == StatusCreated && b.State.Base.Hash == p.tip():

@@ -205,7 +205,7 @@ func TestWhatBecomesOfABackportThatIsPickedAgain(t *testing.T) {
 		"adapted":                 {picked(seal.Adapted), clean, "exists push stop"},
 		"empty":                   {judgeEmpty(start, pick.Series{}), clean, "present close comment stop"},
 		"a conflict":              {conflicts(), clean, "conflict conflicted stop"},
-		"it must wait":            {waits, clean, "waiting order stop"},
+		"it must wait":            {waits, clean, "waiting order comment stop"},
 		"a draft still conflicts": {conflicts(), draft, "exists conflicted"},
 		"a draft must wait":       {waits, draft, "exists conflicted"},
 	} {

@@ -89,6 +89,32 @@ func (pl planner) checkLookalike(ctx context.Context, p plan) plan {
 	return pl.checkOrder(ctx, p, alone, onto, time.Now().Add(searchTime))
 }
 
+// checkOvertaken stops a clean pick that has waited, if a later change that undoes it has reached the target meanwhile.
+func (pl planner) checkOvertaken(ctx context.Context, p plan, onto, picked Tree, deadline time.Time) plan {
+	t := p.task
+	waited := t.recorded.Cause == fault.Order || t.recorded.Cause == fault.Overtaken
+	if !waited || t.Ask.ForcedAt != "" || len(p.carried) > 0 {
+		return p
+	}
+	ctx, cancel := context.WithDeadline(ctx, deadline)
+	defer cancel()
+	tip, err := pl.read.targets.Tip(ctx, t.original.Repo, t.original.Base.Name)
+	var undoing *prereq.Undoing
+	if err == nil && tip != "" && (tip != t.original.MergeCommit || t.original.Stack.Number != 0) {
+		late := prereq.Late{Landing: p.has.Rest, BaseTip: tip, Target: p.has.Branch, Onto: onto, Picked: picked}
+		undoing, err = pl.resolver.Prerequisites.UndoneBy(ctx, late)
+	}
+	switch {
+	case err != nil: // a failure would forget that it has waited
+		const what = "cannot tell whether a later change undoes it"
+		return p.warned(fault.Warning(what, err)).ended(StatusWaiting, fault.Order,
+			fmt.Sprintf("The action %s, and tries again in the next sweep. To take it anyway, %s.", what, t.askAgain("--force")))
+	case undoing != nil:
+		return judgeOvertakenBy(p, *undoing)
+	}
+	return p
+}
+
 // awaitedAmong returns the included prerequisites that are on their way to the target by themselves.
 func (pl planner) awaitedAmong(ctx context.Context, p plan, work resolve.Result) ([]prereq.Awaited, error) {
 	if pl.includesAtOnce(p.task) {

@@ -96,6 +96,9 @@ func (pl planner) pick(ctx context.Context, p plan, batch []plan) plan {
 	case len(p.carried) > 0 && !picksOf(series, p.task.original):
 		return pl.judgeCovered(ctx, p, series, onto)
 	}
+	if p = pl.checkOvertaken(ctx, p, onto, series.Tree, deadline); p.decided() {
+		return p
+	}
 	return pl.build(ctx, p, resolve.Plain(series))
 }
 

@@ -42,12 +42,13 @@ const (
 	BranchTaken Cause = "branch-taken"
 	Unmerged    Cause = "unmerged"
 	Soak        Cause = "soak"
-	Merged      Cause = "merged"   // the backport
-	Closed      Cause = "closed"   // the backport, without bringing the change
-	Copied      Cause = "copied"   // by a commit on the target
-	Reverted    Cause = "reverted" // on its base
-	Order       Cause = "order"    // an earlier change has yet to reach the target
-	ByHand      Cause = "by-hand"  // a person made or changed the open backport
+	Merged      Cause = "merged"    // the backport
+	Closed      Cause = "closed"    // the backport, without bringing the change
+	Copied      Cause = "copied"    // by a commit on the target
+	Reverted    Cause = "reverted"  // on its base
+	Order       Cause = "order"     // an earlier change has yet to reach the target
+	Overtaken   Cause = "overtaken" // by a later change that undoes it
+	ByHand      Cause = "by-hand"   // a person made or changed the open backport
 	Disabled    Cause = "disabled"
 
 	Unmaintained Cause = "unmaintained"

@@ -32,6 +32,7 @@ type missing struct {
 	base       baseLine
 	target     *presence.History
 	candidates map[int][]*candidate // by position, without what the target has
+	had        map[int][]*candidate // what the target has, by the position at which it was looked up
 	// open are the changes that count as missing whatever the target's history says: their backport is open.
 	open map[int]bool
 
@@ -51,7 +52,10 @@ func (f *Finder) findMissing(ctx context.Context, l source.Landing, b presence.B
 		return nil, err
 	}
 	target, err := f.Presence.History(ctx, b, d.Target)
-	return &missing{finder: f, goal: l, base: base, target: target, candidates: map[int][]*candidate{}, budget: spend}, err
+	return &missing{
+		finder: f, goal: l, base: base, target: target, budget: spend,
+		candidates: map[int][]*candidate{}, had: map[int][]*candidate{},
+	}, err
 }
 
 // at returns the candidate that a commit belongs to, or of a stack's merge commit the members, newest first.
@@ -71,6 +75,7 @@ func (m *missing) at(ctx context.Context, position int) ([]*candidate, error) {
 		return nil, nil
 	}
 	if has, err := m.has(ctx, guess, forge.MergeNumber(step.Commit.Subject())); has || err != nil {
+		m.had[position] = []*candidate{{landing: guess, newest: position}}
 		return nil, err
 	}
 	if !m.spend() {
@@ -86,9 +91,12 @@ func (m *missing) at(ctx context.Context, position int) ([]*candidate, error) {
 	}
 	var lacking []*candidate
 	for _, c := range found {
-		if has, err := m.has(ctx, c.landing, c.number()); err != nil {
+		switch has, err := m.has(ctx, c.landing, c.number()); {
+		case err != nil:
 			return nil, err
-		} else if !has {
+		case has:
+			m.had[position] = append(m.had[position], c)
+		default:
 			lacking = append(lacking, c)
 		}
 	}

@@ -74,3 +74,45 @@ func TestAnEmptyPickDoesNotWaitForALaterChangeThatUndoesIt(t *testing.T) {
 
 	w.dispatch(pull, release).ended(0, statuses{release: "present"})
 }
+
+// onOffOn opens the backports of #1 and #3, which both make the usual fix. #2 takes it back, and waits for #1.
+func (w *world) onOffOn(second ...fakegithub.Change) (undo *fakegithub.Pull, backports []*fakegithub.Pull) {
+	w.landed("On", fix())
+	undo = w.landed("Off", second...)
+	w.landed("On again", fix())
+	w.sweep().gave("#1 created", "#2 waiting", "#3 created")
+	return undo, w.repo.OpenedByAPI()
+}
+
+func TestAChangeThatWaitedDoesNotTakeBackALaterOne(t *testing.T) {
+	for want, second := range map[string][]fakegithub.Change{"skipped": {undoFix()}, "failed": {undoFix(), adding("more")}} {
+		t.Run(want, func(t *testing.T) {
+			w := newWorld(t)
+			undo, backports := w.onOffOn(second...)
+			backports[1].Merge(fakegithub.MergeOptions{})
+
+			for range 2 {
+				result := w.sweep().resultOf(undo, release)
+				assert.Equal(t, result.Status, want)
+				assertContains(t, result.Reason, "#3", "--force")
+			}
+			assert.Equal(t, len(w.backportsOf(undo)), 0)
+
+			w.say(undo, "/backport --force "+release).gave("#2 created")
+		})
+	}
+}
+
+func TestALaterBackportIsHeldWhileAChangeThatItUndoesGoesFirst(t *testing.T) {
+	w := newWorld(t)
+	undo, backports := w.onOffOn(undoFix())
+	backports[0].Merge(fakegithub.MergeOptions{})
+
+	w.sweep().gave("#1 present", "#2 created", "#3 waiting")
+	assertContains(t, only(t, said(backports[1])), "Do not merge this yet")
+
+	only(t, w.backportsOf(undo)).Merge(fakegithub.MergeOptions{})
+	w.sweep()
+	backports[1].Merge(fakegithub.MergeOptions{})
+	assert.Equal(t, w.repo.Tree(release), w.repo.Tree("main"))
+}
