@@ -73,7 +73,30 @@ func (c *Checker) CheckPatches(ctx context.Context, a Answer) (Answer, error) {
 	if err != nil {
 		return a, err
 	}
-	return a.conclude(c.trace(a, steps.Commits(), samePatch)), nil
+	found := a.conclude(c.trace(a, steps.Commits(), samePatch))
+	if len(samePatch) == 0 || !found.Lookalike {
+		return found, nil
+	}
+	if repeats, err := c.repeatsEarlier(ctx, a.change, a.Branch); repeats || err != nil {
+		return a.conclude(c.trace(a, steps.Commits(), nil)), err
+	}
+	return found, nil
+}
+
+// repeatsEarlier reports whether the base had a change's patch before, since the target left it. The
+// target's copy may then be of that one, and lack what came between the two.
+func (c *Checker) repeatsEarlier(ctx context.Context, ch change, b Branch) (bool, error) {
+	d, err := c.Source.Diverge(ctx, ch.landing, b.Repo, b.Target.Tip, b.Gain.Fork)
+	if err != nil {
+		return false, err
+	}
+	slices.Reverse(d.Base)
+	base, err := c.History(ctx, b, d.Base)
+	if err != nil {
+		return false, err
+	}
+	earlier, err := base.samePatch(ctx, ch)
+	return len(earlier) > 0, err
 }
 
 // ownSteps fetches the commits that a target has gained, oldest first. If GitHub has listed them all,

@@ -43,11 +43,20 @@ func TestTheSamePatchIsNoEvidenceBehindABackportThatTakesItAway(t *testing.T) {
 }
 
 func TestTheSamePatchIsNoEvidenceInAnOlderCopyOfAnotherCommit(t *testing.T) {
-	w := newWorld(t)
-	w.backAndForth(func(original string) string { return "Adapt it\n\n" + pickedFrom(original) })
-	w.merged(undoFix())
+	for name, message := range map[string]func(original string) string{
+		"that names it":  func(original string) string { return "Adapt it\n\n" + pickedFrom(original) },
+		"that is silent": func(string) string { return "Adapt it" },
+	} {
+		t.Run(name, func(t *testing.T) {
+			w := newWorld(t)
+			w.backAndForth(message)
+			w.merged(undoFix())
 
-	w.dispatch(w.merged(fix()), release).ended(1, statuses{release: "conflict"})
+			run := w.dispatch(w.merged(fix()), release).ended(1, statuses{release: "conflict"})
+
+			assert.DeepEqual(t, run.result().Prerequisites, []int{3})
+		})
+	}
 }
 
 func TestAnOpenBackportIsWaitedForThoughTheTargetOnceHadItsPatch(t *testing.T) {
