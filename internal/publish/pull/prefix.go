@@ -8,7 +8,7 @@ import (
 	"github.com/org/backport-action/internal/template"
 )
 
-// withoutOwnWords takes from a title what the template put round it, if the original is itself a backport to base.
+// withoutOwnWords takes from a title what the template put round it, if it was put there for the branch base.
 // A backport of a backport then has one prefix, and not one for each branch that it has been through.
 func withoutOwnWords(t template.Template, base, title string) string {
 	const word, number = `\S+?`, `\d+`

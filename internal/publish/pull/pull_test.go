@@ -55,6 +55,7 @@ func TestATitleIsOneLineOfText(t *testing.T) {
 		{"{number} {author} {url} {base} {target}", "", "1 author https://example.com/1 main stable"},
 		{"{subject}", "", "Caf\uFFFD"},
 		{"[{target}] {title}", "[main] Fix it", "[stable] Fix it"},
+		{"[{target}] {title}", "[stable] Fix it", "[stable] Fix it"},
 		{"[{target}] {title}", "[ui] Fix it", "[stable] [ui] Fix it"},
 		{"{title}\r\n{body}\n", "Fix it", "Fix it Why."},
 		{"{title} (#{backport_number})", "Fix it", "Fix it"},

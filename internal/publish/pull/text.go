@@ -43,7 +43,9 @@ func (o Options) text(b Backport, number int) text {
 	values := b.Values()
 	values[template.BackportNumber] = strconv.Itoa(number)
 	for _, field := range []template.Field{template.Title, template.Subject} {
-		values[field] = withoutOwnWords(o.Title, b.Original.Base.Name, values[field])
+		for _, branch := range []string{b.Original.Base.Name, b.Target} {
+			values[field] = withoutOwnWords(o.Title, branch, values[field])
+		}
 	}
 	title, body := o.Title, o.Body
 	replace := func(old *regexp.Regexp, replacement string) {
