@@ -59,6 +59,17 @@ func repeatsAny(s script, lines map[string]bool) bool {
 	return slices.ContainsFunc(s, func(step step) bool { return step.sign == added && lines[strings.TrimSpace(step.line)] })
 }
 
+// repeats reports whether the commit inserts lines that the target's edit brings to that very place. The base
+// may have them elsewhere too, and then they are not among the gained lines.
+func repeats(source, target edit) bool {
+	spare := len(target.lines) - len(source.lines)
+	if !source.inserts() || spare < 0 || len(wordLines(source.lines)) == 0 {
+		return false
+	}
+	return source.from == target.to && slices.Equal(target.lines[spare:], source.lines) ||
+		source.from == target.from && slices.Equal(target.lines[:len(source.lines)], source.lines)
+}
+
 // standApart reports whether two blocks that are inserted at one point can follow each other.
 func standApart(a, b []string) bool {
 	inA := setOf(wordLines(a))

@@ -113,7 +113,7 @@ func (r region) merge(base []string) (script, bool) {
 	for _, s := range sources {
 		for _, t := range targets {
 			blocks := s.inserts() && t.inserts() && standApart(s.lines, t.lines)
-			if s.clashes(t) && !blocks {
+			if s.clashes(t) && !blocks || repeats(s, t) {
 				return nil, false
 			}
 		}

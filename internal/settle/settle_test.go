@@ -37,6 +37,8 @@ func TestWhatIsSettled(t *testing.T) {
 		"an unknown name of code, in prose": {"a.md", "maxIdle|b|c", "b|c", "maxIdle|set maxIdle|b|c", ""},
 		"a preprocessor line is no comment": {"a.c", "LIMIT|b|c", "b|c", "LIMIT|#if LIMIT|b|c", ""},
 		"a line that it has elsewhere":      {"a.c", "a|b|c|d|e", "a|B|c|d|e|fix", "a|fix|b|c|d|e", ""},
+		"a common line that it has above":   {"a.c", "free()|a|b|c", "free()|a|B|free()|c", "free()|a|b|free()|c", ""},
+		"a common line that it has below":   {"a.c", "free()|a|b|c", "free()|a|free()|B|c", "free()|a|free()|b|c", ""},
 		"a lock file":                       {"x/go.sum", "a|b|c", "a|B|c", "A|b|c", ""},
 		"a binary file":                     {"a.c", "a|b|\x00", "a|B|\x00", "A|b|\x00", ""},
 	} {
@@ -78,6 +80,7 @@ func TestUnionBringsNoLineThatOnlyTheBaseHas(t *testing.T) {
 	for name, c := range map[string]struct{ base, target, source, want string }{
 		"between two that it lacks": {"top|one|two|old", "top|own|old", "top|one|fix|two|old", "top|own|fix|old"},
 		"the same line":             {"a|b|c", "a|T|c", "a|S|c", "a|T|S|c"},
+		"a common line that it has": {"x|a|b|c", "x|a|B|x|c", "x|a|b|x|c", "x|a|B|x|c"},
 		"an entry that it has":      {"top|feature|old", "top|fix|own|old", "top|fix|feature|old", "top|fix|own|old"},
 	} {
 		t.Run(name, func(t *testing.T) {
