@@ -29,10 +29,19 @@ func (w writer) stop(ctx context.Context, p plan) plan {
 	return p
 }
 
-// replace pushes a new pick to the branch of the open backport.
+// replace pushes a new pick to the branch of the open backport. What a reviewer must know of it is told
+// before the push: if the run is cut short, no later one picks again, so none could tell it.
 func (w writer) replace(ctx context.Context, p plan) plan {
 	w.progress(p.task.step("pushing the new pick to " + p.result.Branch))
-	backport := p.current.Pull
+	kind := p.create.built.Kind
+	notes := pull.Notes(w.backportOf(p, kind), p.create.work)
+	backport, err := w.keeper.Announce(ctx, p.current.Pull, notes)
+	if err != nil {
+		return p.failed(fmt.Errorf("%s is to be picked again, but %w", p.task.refer(backport.Number), err))
+	}
+	if kind == seal.Settled && !backport.HasLabel(forge.LabelAdapted) {
+		p = p.warnedOfLabel(w.labels.AddLabels(ctx, backport, []string{forge.LabelAdapted}))
+	}
 	pushed := w.signer.Replace(ctx, p.head(), backport.Head.Tip, p.create.built)
 	built := pushed.Built
 	if p = p.warned(pushed.Warnings...); CauseOf(pushed.Err) == fault.Stale {
@@ -44,12 +53,12 @@ func (w writer) replace(ctx context.Context, p plan) plan {
 	}
 	backport.Head.Tip = built.Tip()
 	backport.AutoMerge = backport.AutoMerge && p.stop == nil
-	backport, err := w.keeper.Renote(ctx, backport, built.Kind, pull.Notes(w.backportOf(p, built.Kind), p.create.work))
+	backport, err = w.keeper.Renote(ctx, backport, kind, notes)
 	if err != nil {
 		return p.failed(fmt.Errorf("%s was picked again, but %w", p.task.refer(backport.Number), err))
 	}
-	if err := w.markSettled(ctx, backport, p.current.Kind, built.Kind); err != nil {
-		p = p.warned(fault.Warning("cannot update the label `"+forge.LabelAdapted+"`", err))
+	if kind != seal.Settled && p.current.Kind == seal.Settled && backport.HasLabel(forge.LabelAdapted) {
+		p = p.warnedOfLabel(w.labels.RemoveLabel(ctx, backport, forge.LabelAdapted))
 	}
 	w.read.presence.Lists.Note(backport)
 	resolved := p.current.conflicted && built.Kind != seal.Conflict
@@ -59,15 +68,11 @@ func (w writer) replace(ctx context.Context, p plan) plan {
 	return p.leaving(backport)
 }
 
-// markSettled keeps the label of a settled pick true when a backport is picked again.
-func (w writer) markSettled(ctx context.Context, backport Pull, was, is seal.Kind) error {
-	switch has := backport.HasLabel(forge.LabelAdapted); {
-	case is == seal.Settled && !has:
-		return w.labels.AddLabels(ctx, backport, []string{forge.LabelAdapted})
-	case is != seal.Settled && was == seal.Settled && has:
-		return w.labels.RemoveLabel(ctx, backport, forge.LabelAdapted)
+func (p plan) warnedOfLabel(err error) plan {
+	if err == nil {
+		return p
 	}
-	return nil
+	return p.warned(fault.Warning("cannot update the label `"+forge.LabelAdapted+"`", err))
 }
 
 // arrive labels the originals and deletes the backport's branch. The change has arrived whatever fails.

@@ -28,6 +28,7 @@ const (
 	revertNote   = "**The original was reverted"
 
 	carriedRevertNote = "**A part of this was reverted on its base: "
+	mayIncludeNote    = "**This may also include "
 )
 
 // Notes tell the backport's reviewers how it differs from a clean pick. They go above the templated
@@ -100,6 +101,7 @@ func TellsOfRevert(pull forge.Pull, revert git.Hash) bool {
 var (
 	allNotes = []string{
 		revertNote, carriedRevertNote, emptyNote, conflictNote, reuseNote, presence.IncludesNote, rulesNote, unionNote, settledNote,
+		mayIncludeNote,
 	}
 	notesWithFiles = []string{conflictNote, rulesNote, unionNote}
 	// A note is one line, and some have a list of files below. A person's edit may bring CRLF.
@@ -127,6 +129,14 @@ func withoutNotes(body string, starts ...string) string {
 		}
 		body = body[len(note):]
 	}
+}
+
+// withComingNotes returns a description that is safe whether or not the pick with these notes gets pushed. It
+// keeps the notes of other kinds, and names included changes in words that no run takes for evidence.
+func withComingNotes(body, notes string) string {
+	notes = strings.ReplaceAll(notes, presence.IncludesNote, mayIncludeNote)
+	renewed := slices.DeleteFunc(slices.Clone(allNotes), func(start string) bool { return withoutNotes(notes, start) == notes })
+	return notes + withoutNotes(body, renewed...)
 }
 
 // bullets fits three lists and their headings into maxNotes.

@@ -86,9 +86,14 @@ func Noticed(ctx context.Context, github NoticeReader, pull forge.Pull, key stri
 	return false, err
 }
 
+// Announce adds the notes of a pick that is about to be pushed, and returns the backport as it then is.
+func (k Keeper) Announce(ctx context.Context, pull forge.Pull, notes string) (forge.Pull, error) {
+	return k.edit(ctx, pull, pull.Title, markdown.Shorten(withComingNotes(pull.Body, notes), maxBody))
+}
+
 // Renote replaces the notes of a backport that was picked again, and returns it as it then is.
 func (k Keeper) Renote(ctx context.Context, pull forge.Pull, kind seal.Kind, notes string) (forge.Pull, error) {
-	return k.edit(ctx, pull, kind, markdown.Shorten(notes+withoutNotes(pull.Body, allNotes...), maxBody))
+	return k.edit(ctx, pull, titleFor(pull, kind), markdown.Shorten(notes+withoutNotes(pull.Body, allNotes...), maxBody))
 }
 
 // Clear takes the notice and the label off a backport whose conflict is gone. If the action resolved it,
@@ -100,7 +105,7 @@ func (k Keeper) Clear(ctx context.Context, pull forge.Pull, byAction bool) (forg
 		}
 		pull.Draft = false
 	}
-	pull, err := k.edit(ctx, pull, seal.Clean, withoutNotes(pull.Body, conflictNote))
+	pull, err := k.edit(ctx, pull, titleFor(pull, seal.Clean), withoutNotes(pull.Body, conflictNote))
 	if err != nil || !pull.HasLabel(forge.LabelConflict) {
 		return pull, err
 	}
@@ -111,11 +116,14 @@ func (k Keeper) Clear(ctx context.Context, pull forge.Pull, byAction bool) (forg
 	return pull, nil
 }
 
-func (k Keeper) edit(ctx context.Context, pull forge.Pull, kind seal.Kind, body string) (forge.Pull, error) {
-	title := pull.Title
-	if kind != seal.Conflict {
-		title = strings.TrimPrefix(title, titleWarnings[seal.Conflict])
+func titleFor(pull forge.Pull, kind seal.Kind) string {
+	if kind == seal.Conflict {
+		return pull.Title
 	}
+	return strings.TrimPrefix(pull.Title, titleWarnings[seal.Conflict])
+}
+
+func (k Keeper) edit(ctx context.Context, pull forge.Pull, title, body string) (forge.Pull, error) {
 	if title == pull.Title && body == pull.Body {
 		return pull, nil
 	}

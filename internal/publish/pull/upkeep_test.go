@@ -7,6 +7,7 @@ import (
 	"gotest.tools/v3/assert"
 
 	"github.com/org/backport-action/internal/change/pick"
+	"github.com/org/backport-action/internal/change/prereq"
 	"github.com/org/backport-action/internal/change/presence"
 	"github.com/org/backport-action/internal/change/resolve"
 	"github.com/org/backport-action/internal/change/seal"
@@ -32,6 +33,21 @@ func TestNotesComeOffAndTheDescriptionStays(t *testing.T) {
 		assert.Assert(t, HasConflictNotice(forge.Pull{Body: body}) && !HasConflictNotice(forge.Pull{Body: description}))
 		assert.Assert(t, TellsOfRevert(forge.Pull{Body: body}, "abcdef0") && !TellsOfRevert(forge.Pull{Body: body}, "1234567"))
 	}
+}
+
+func TestComingNotesTakeNoWarningAwayAndAreNoEvidence(t *testing.T) {
+	const description = "Backport of #1."
+	b := Backport{Original: forge.Pull{Number: 1}}
+	draft := Notes(b, resolve.Result{Kind: seal.Conflict}) + description
+	including := Notes(b, resolve.Result{Kind: seal.Adapted, Finding: prereq.Finding{Proven: []prereq.Prerequisite{{Number: 4}}}})
+
+	coming := forge.Pull{Body: withComingNotes(draft, including)}
+
+	assert.Assert(t, strings.HasPrefix(coming.Body, "**This may also include #4**") && HasConflictNotice(coming), coming.Body)
+	assert.Equal(t, len(presence.Included(coming, git.Repo{})), 0)
+	assert.Equal(t, withComingNotes(coming.Body, including), coming.Body)
+	assert.Equal(t, withoutNotes(coming.Body, allNotes...), description)
+	assert.Equal(t, withComingNotes(draft, ""), draft)
 }
 
 // Open backports start with these words. If this fails, the reader is wrong.
