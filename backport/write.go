@@ -52,6 +52,9 @@ func (w writer) carryOut(ctx context.Context, plans []plan) []plan {
 	plans = w.push(ctx, plans)
 	for i, p := range plans {
 		p = w.relabel(ctx, p)
+		if p.create != nil && p.current != nil {
+			p = w.heedDisable(ctx, p)
+		}
 		if p.stop != nil {
 			p = w.stop(ctx, p)
 		}

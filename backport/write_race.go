@@ -60,6 +60,18 @@ func (w writer) lookAgain(ctx context.Context, p plan) plan {
 	return p
 }
 
+// heedDisable ends a plan to pick an open backport again if a disable has come since the run read. The new
+// pick could turn a draft into a backport that merges by itself.
+func (w writer) heedDisable(ctx context.Context, p plan) plan {
+	disabled, err := w.missedDisable(ctx, p.task)
+	if err != nil {
+		return p.failed(fmt.Errorf("cannot check that the backport is still wanted: %w", err))
+	} else if disabled != nil {
+		return yieldTo(p, *disabled)
+	}
+	return p
+}
+
 func (r *reader) backportsSince(ctx context.Context, p plan, latest []Pull) ([]presence.Backport, error) {
 	l, _ := r.landing() // a backport from our own branch is known without it
 	return r.presence.Since(ctx, l, p.has.Branch, latest)

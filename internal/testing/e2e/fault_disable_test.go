@@ -43,6 +43,18 @@ func TestADisableStopsARunThatHasNotOpenedItsBackport(t *testing.T) {
 	}
 }
 
+func TestADisableStopsARunThatHasNotPickedADraftAgain(t *testing.T) {
+	w := newWorld(t, release)
+	pull, draft := w.oldConflictDraft()
+	w.repo.Commit(release, undoFix())
+	before := draft.Snapshot()
+
+	slow, _ := w.overtake("GET pulls 1", w.sweepStep(withDrafts), w.commandStep(pull, "/backport disable"))
+
+	slow.ended(0, statuses{release: "skipped"})
+	assert.DeepEqual(t, draft.Snapshot(), before)
+}
+
 func TestLabelsThatWereReadBeforeADisableDoNotAskAnew(t *testing.T) {
 	w := newWorld(t, release)
 	pull := w.mergedAsking(fix())
