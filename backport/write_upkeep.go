@@ -40,7 +40,10 @@ func (w writer) replace(ctx context.Context, p plan) plan {
 		return p.failed(fmt.Errorf("%s is to be picked again, but %w", p.task.refer(backport.Number), err))
 	}
 	if kind == seal.Settled && !backport.HasLabel(forge.LabelAdapted) {
-		p = p.warnedOfLabel(w.labels.AddLabels(ctx, backport, []string{forge.LabelAdapted}))
+		err := w.labels.AddLabels(ctx, backport, []string{forge.LabelAdapted})
+		if p = p.warnedOfLabel(err); err != nil && CauseOf(err) != fault.Refused {
+			p.result.Undone = []string{"labels"}
+		}
 	}
 	pushed := w.signer.Replace(ctx, p.head(), backport.Head.Tip, p.create.built)
 	built := pushed.Built

@@ -35,3 +35,17 @@ func TestNoSettledPickIsPushedThatCannotBeShown(t *testing.T) {
 	w.sweep(withDrafts).ended(0, statuses{release: "exists"})
 	w.assertSettledBackport()
 }
+
+func TestTheSweepSetsTheLabelThatANewPickDidNotGet(t *testing.T) {
+	w := newWorld(t, release)
+	w.dispatch(w.merged(fix()), release, applying).ended(0, statuses{release: "created"})
+	w.repo.Commit(release, edit("a.txt", changed{4: "release"}))
+	down := fakegithub.BadGateway
+	w.failAt(faultSite{kind: "POST issues 2 labels"}, down, down, down, down, down)
+
+	w.sweep(applying)
+	assertLabelledWith(t, w.backport(), "backport")
+
+	w.sweep(applying)
+	w.assertSettledBackport()
+}
