@@ -73,7 +73,8 @@ func (w worker) serve(ctx context.Context, original trigger.Original) bool {
 	if published.recorded {
 		w.confirmDisables(ctx, batch, results)
 	}
-	if ctx.Err() == nil && (readable && published.err == nil || !slices.ContainsFunc(results, needsRecord)) {
+	kept := readable && published.err == nil || !slices.ContainsFunc(results, needsRecord)
+	if ctx.Err() == nil && kept && !failsToDisable(batch, results) {
 		w.acknowledge(ctx, work)
 	}
 	return w.report.add(results, published)
@@ -116,6 +117,13 @@ func (w worker) confirmDisables(ctx context.Context, batch backport.Batch, recor
 // needsRecord reports whether a request would be forgotten without its row.
 func needsRecord(r backport.Result) bool {
 	return !r.Mistyped && (r.Stuck() || r.Pending() || r.Disabled())
+}
+
+// failsToDisable reports whether a target that was to be disabled was not. No sweep makes up for that.
+func failsToDisable(batch backport.Batch, results backport.Record) bool {
+	return slices.ContainsFunc(batch.Requests, func(r backport.Request) bool {
+		return r.Disable && r.Err == nil && results.Find(r.Target).Status == backport.StatusFailed
+	})
 }
 
 // acknowledge reacts to a command. That is a promise, so it comes once the work is done or the sweep can find it.

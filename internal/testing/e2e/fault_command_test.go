@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"fmt"
+	"net/http"
 	"slices"
 	"testing"
 	"time"
@@ -49,4 +50,19 @@ func TestACommandWithItsReactionIsFinishedByTheSweep(t *testing.T) {
 			}
 		}
 	}
+}
+
+func TestADisableThatFailsGetsNoReaction(t *testing.T) {
+	w := newWorld(t, release)
+	pull := w.mergedAsking(fix())
+	w.hub.SetFaultHook(func(r fakegithub.Request) fakegithub.Fault {
+		if r.Method == http.MethodDelete {
+			return fakegithub.BadGateway
+		}
+		return fakegithub.NoFault
+	})
+
+	w.say(pull, "/backport disable "+release).ended(1, statuses{release: "failed"})
+
+	assert.Equal(t, len(pull.Comments()[0].Reactions), 0)
 }
