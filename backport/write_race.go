@@ -121,6 +121,7 @@ func (w writer) missedDisable(ctx context.Context, t task) (*Result, error) {
 func (w writer) keepRequest(ctx context.Context, p plan) plan {
 	original, label := p.task.original, p.addLabel
 	if err := w.labels.AddLabels(ctx, original, []string{label}); err != nil {
+		p.result.Source = p.task.Source // only its row keeps the request now
 		return p.failed(fmt.Errorf("cannot add the label %s: %w", markdown.Code(label), err))
 	}
 	disabled, err := w.missedDisable(ctx, p.task)

@@ -66,3 +66,24 @@ func TestADisableThatFailsGetsNoReaction(t *testing.T) {
 
 	assert.Equal(t, len(pull.Comments()[0].Reactions), 0)
 }
+
+func TestACommandWhoseLabelCannotBeSetIsFinishedByTheSweep(t *testing.T) {
+	for name, open := range map[string]bool{"before the merge": true, "in the soak": false} {
+		t.Run(name, func(t *testing.T) {
+			w := newWorld(t, release)
+			soak, pull := with{"soak": "1d"}, w.open(fix())
+			if !open {
+				pull.Merge(fakegithub.MergeOptions{})
+			}
+			down := fakegithub.BadGateway
+			w.failAt(faultSite{kind: "POST issues 1 labels"}, down, down, down, down, down)
+			w.say(pull, "/backport "+release, soak).ended(1, statuses{release: "failed"})
+			if open {
+				pull.Merge(fakegithub.MergeOptions{})
+			}
+			w.hub.Advance(aMonth)
+
+			w.sweep(soak).ended(0, statuses{release: "created"})
+		})
+	}
+}
