@@ -35,6 +35,9 @@ func revise(seen state, started time.Time, batch backport.Batch, results []backp
 		// A racing run that opened the backport knows more than one that came upon it, such as its conflicts.
 		if result.Status == backport.StatusExists && result.Number != recorded.Number {
 			at = recorded.At + 1
+			if result.Conflict != nil { // if that run was killed, nobody has been called to its draft
+				result.Status = backport.StatusConflict
+			}
 		}
 		if result.Status == backport.StatusCreated { // to every later reader, it exists
 			result.Status = backport.StatusExists

@@ -49,3 +49,15 @@ func TestTheSweepSetsTheLabelThatANewPickDidNotGet(t *testing.T) {
 	w.sweep(applying)
 	w.assertSettledBackport()
 }
+
+func TestAPersonIsCalledToADraftThatAKilledRunOpened(t *testing.T) {
+	w := newWorld(t, release)
+	w.repo.Commit(release, itsOwn())
+	pull := w.mergedAsking(fix())
+	w.killAt(faultSite{kind: "PATCH issues 2"}, w.sweepStep(withDrafts))
+
+	w.sweep(withDrafts).ended(0, statuses{release: "exists"})
+
+	assertMentions(t, pull, fakegithub.Author)
+	w.assertSettled(withDrafts)
+}
