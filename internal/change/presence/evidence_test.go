@@ -292,3 +292,37 @@ func TestARevertIsKnownHoweverItsSubjectIsWorded(t *testing.T) {
 	assert.Equal(t, traced(squashed("Fix it (#1)"), copied, "Undo history is lost since #5"), "has")
 	assert.Equal(t, traced(squashed(`Revert "Debug (#7)" (#1)`), `Revert "Debug (#7)" (backport #1) (#5)`), "has")
 }
+
+func TestARevertOfOneCommitOfAMergedBackport(t *testing.T) {
+	commit := func(hash, message string, parents ...git.Hash) git.Commit {
+		return git.Commit{Hash: git.Hash(hash), Message: message, Parents: parents}
+	}
+	byMerge := []git.Commit{
+		commit("1111111", "Adapt the fix", "fork"), commit("2222222", "Another\n\nBackport of #7", "1111111"),
+		commit("3333333", "Merge pull request #9 from mia/copy", "fork", "2222222"),
+	}
+	byRebase := []git.Commit{
+		commit("1111111", "Fix it\n\nBackport-of: #1", "fork"), commit("3333333", "Another\n\nBackport-of: #7", "1111111"),
+	}
+	for name, c := range map[string]struct {
+		history  []git.Commit
+		reverted string
+		has      bool
+	}{
+		"a merge, the commit that says nothing": {byMerge, "1111111", false},
+		"a merge, another's commit":             {byMerge, "2222222", true},
+		"a rebase, its own commit":              {byRebase, "1111111", false},
+		"a rebase, another's that comes last":   {byRebase, "3333333", true},
+		"a squash that names only another":      {byRebase[1:], "3333333", false},
+	} {
+		statements := readAll(append(slices.Clone(c.history), commit("4444444", "Undo\n\nThis reverts commit "+c.reverted, "3333333")), widget)
+		catalog := catalogOf(statements)
+		a := Answer{change: changeOf(squashed("Fix it (#1)"), nil), merged: []forge.Pull{{Repo: widget, Number: 9, MergeCommit: "3333333"}}}
+		trace, known := a.startTrace(nil)
+		trace.ancestry = catalog.ancestry
+
+		a = a.conclude(trace.follow(catalog.about(trace, known, func(git.Hash) bool { return true }), known))
+
+		assert.Check(t, a.Has() == c.has && (a.Merged.Number == 9) == c.has && (a.Revert == nil) == c.has, name)
+	}
+}

@@ -108,6 +108,11 @@ func (c catalog) about(t *trace, known map[git.Hash]bool, later func(git.Hash) b
 	keys := t.keys()
 	for hash := range known {
 		keys = append(keys, hashKey(hash))
+		if merge, onBranch := c.ancestry.commits[hash]; onBranch {
+			for brought := range c.ancestry.broughtBy(merge.Commit) {
+				keys = append(keys, hashKey(brought))
+			}
+		}
 	}
 	found, asked := map[int]bool{}, map[key]bool{}
 	take := func(places []int) {

@@ -51,7 +51,7 @@ func (t *trace) follow(commits []statement, known map[git.Hash]bool) *trace {
 		case t.followRevert(s):
 		case s.partials > t.change.partials, known[s.Hash] && t.mergesPartial(s):
 		case known[s.Hash]:
-			t.hold(s)
+			t.holdKnown(s)
 		case s.reverts.any() && !t.change.isRevert && s.targets == 0:
 		default:
 			t.followCopy(s)
@@ -152,6 +152,25 @@ func (t *trace) hold(s statement) {
 	if number := forge.SquashNumber(s.Subject()); number != 0 {
 		t.carrierRefs = append(t.carrierRefs, forge.RefTo(s.repo, number))
 	}
+}
+
+// holdKnown takes a commit that is known to bring the change, such as the one that merged a backport.
+func (t *trace) holdKnown(s statement) {
+	anothers := len(s.copies.pulls) > 0 && !shareRef(s.copies.pulls, t.change.refs)
+	if t.holder() != nil && anothers && len(s.Parents) == 1 {
+		// It ends a rebased backport of several originals, and its revert leaves this one in place.
+		t.carriers = slices.DeleteFunc(t.carriers, func(c git.Commit) bool { return c.Hash == s.Hash })
+		t.pieces = append(t.pieces, statement{Commit: s.Commit, repo: s.repo})
+		return
+	}
+	if t.holder() == nil { // then it is in those commits of a merge that name nothing else
+		for hash := range t.ancestry.broughtBy(s.Commit) {
+			if brought, known := t.ancestry.commits[hash]; known && len(brought.copies.hashes)+len(brought.copies.pulls) == 0 {
+				t.carriers = append(t.carriers, brought.Commit)
+			}
+		}
+	}
+	t.hold(s)
 }
 
 // followRevert reports whether the commit reverts the change, or one of its reverts.
