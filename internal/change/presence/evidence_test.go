@@ -326,3 +326,20 @@ func TestARevertOfOneCommitOfAMergedBackport(t *testing.T) {
 		assert.Check(t, a.Has() == c.has && (a.Merged.Number == 9) == c.has && (a.Revert == nil) == c.has, name)
 	}
 }
+
+func TestARevertThatOnlyMentionsAChangeLeavesItInPlace(t *testing.T) {
+	for subject, reverts := range map[string]bool{
+		`Revert "Fix it (#1)" (#6)`:                     true,
+		`Revert "[1.0] Fix it (#1) (#5)" (#6)`:          true,
+		`Revert "Test the fix (#1) (#5)" (#6)`:          false,
+		"Revert the cache, since #1 broke it (#6)":      true,
+		"Revert #1 in favour of #5 (#6)":                true,
+		"Revert #5 in favour of #1 (#6)":                false,
+		"Revert the workaround, now that #1 is in (#6)": false,
+		"revert: the workaround, superseded by #1 (#6)": false,
+	} {
+		revert := Base{[]git.Commit{{Hash: second, Message: subject}}}.Revert(squashed("Fix it (#1)"))
+
+		assert.Check(t, (revert != nil) == reverts, subject)
+	}
+}

@@ -18,6 +18,8 @@ var (
 	revertSubject = regexp.MustCompile(`^(?:\[[^\]]*\] )*(?:\S+: )?` +
 		`((?i:Revert(?:s|ed|ing)?|Reapply|Undo|Back ?out|Roll ?back)):? "(?:(.*)"([^"]*)|([^"]+))$`)
 	looseRevert = regexp.MustCompile(`^(?:\[[^\]]*\] ?)*(?i:revert(?:\([^)]*\))?!?:? [^"]|\[revert\])`)
+	// successor starts the words on what takes the place of a reverted change.
+	successor = regexp.MustCompile(`(?i)\b(?:now that|in favou?r of|(?:superseded|replaced) by)\b`)
 )
 
 // A reversal is what a message says that it reverts.
@@ -27,7 +29,7 @@ type reversal struct {
 	// quoted is the subject in `Revert "Fix it (#1)"`, and quotedPulls are the numbers that it ends with.
 	quoted      string
 	quotedPulls []forge.Ref
-	// loose marks a subject such as "revert: Fix it (#1) (#2)", and loosePulls are all of its numbers.
+	// loose marks a subject such as "revert: Fix it (#1) (#2)", and loosePulls are its numbers, but for a successor's.
 	loose      bool
 	loosePulls []forge.Ref
 }
@@ -43,7 +45,7 @@ func reversalOf(subject, text string, repo git.Repo) reversal {
 	_, numbers := forge.SplitSubject(r.quoted)
 	r.quotedPulls = forge.Refs(numbers, repo)
 	if r.loose {
-		r.loosePulls = forge.Refs(subject, repo)
+		r.loosePulls = forge.Refs(successor.Split(subject, 2)[0], repo)
 	}
 	return r
 }

@@ -261,8 +261,15 @@ func (t *trace) undoes(s statement, commits []git.Commit, refs []forge.Ref) bool
 	if slices.ContainsFunc(commits, func(c git.Commit) bool { return namesHash(hashes, c.Hash) }) || shareRef(r.pulls, refs) {
 		return true
 	}
-	if r.quoted == "" || r.quotedPulls != nil {
-		return shareRef(r.quotedPulls, refs)
+	if r.quotedPulls != nil {
+		// Under other words, an earlier number is only a mention, as in "Test the fix (#1) (#5)".
+		words := plainSubject(r.quoted)
+		sameWords := slices.Contains(t.change.subjects, words) ||
+			slices.ContainsFunc(commits, func(c git.Commit) bool { return plainSubject(c.Subject()) == words })
+		return slices.Contains(refs, r.quotedPulls[len(r.quotedPulls)-1]) || sameWords && shareRef(r.quotedPulls, refs)
+	}
+	if r.quoted == "" {
+		return false
 	}
 	// Subjects repeat, as when a fix is landed again. One alone counts only if the message names
 	// nothing more exact, and the branch had the change to lose.
