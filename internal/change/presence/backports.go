@@ -92,7 +92,7 @@ func relate(ctx context.Context, github seal.GitHub, numberInHead int, ch change
 		return Backport{}, false, nil
 	}
 	text := textOf(pull)
-	says := shareRef(text.pulls, ch.refs) || namesHash(text.hashes, ch.merged.Hash) ||
+	says := shareRef(text.pulls, ch.refs) || ch.wholeIn(pull, text.hashes) ||
 		slices.Contains(text.numbers, ch.refs[0]) && slices.Contains(ch.subjects, plainSubject(pull.Title))
 	// Where the original is only carried along, the title and the description are another's.
 	carriedAlong := includesOthers(pull) && !named && !says
@@ -127,10 +127,12 @@ func relate(ctx context.Context, github seal.GitHub, numberInHead int, ch change
 	return backport, says || named && ofThisRepo && len(text.pulls) == 0, nil
 }
 
-// hashIn reports, without parsing it, whether a pull request's text may name the merged commit.
+// hashIn reports, without parsing it, whether a pull request's text may name the whole change by its commits.
 func (c change) hashIn(pull forge.Pull) bool {
-	hash := string(c.merged.Hash)
-	return len(hash) >= 7 && strings.Contains(strings.ToLower(pull.Title+"\n"+pull.Body), hash[:7])
+	text := strings.ToLower(pull.Title + "\n" + pull.Body)
+	return slices.ContainsFunc(c.firstHashes(), func(hash string) bool {
+		return len(hash) >= shortestHash && strings.Contains(text, hash[:shortestHash])
+	})
 }
 
 // A text is what a pull request's title and description say.

@@ -9,6 +9,7 @@ import (
 
 	"gotest.tools/v3/assert"
 
+	"github.com/org/backport-action/internal/change/source"
 	"github.com/org/backport-action/internal/forge"
 	"github.com/org/backport-action/internal/git"
 )
@@ -111,6 +112,30 @@ func TestWhichOpenPullRequestIsTheBackport(t *testing.T) {
 		h := &hub{pulls: []forge.Pull{c.pull}, commits: map[int][]string{9: c.commits}}
 
 		assert.Check(t, (h.ask(t, "").Open.Number == 9) == c.counts, name)
+	}
+}
+
+func TestAPullRequestThatNamesEveryCommitIsTheBackport(t *testing.T) {
+	one := squashed("Fix it (#1)")
+	one.Pull.Head.Tip = second
+	newer, relanded := one, squashed("Fix it (#1)\n\n(cherry picked from commit "+second+")")
+	newer.Pull.CreatedAt = time.Unix(1, 0)
+	for name, c := range map[string]struct {
+		landing source.Landing
+		body    string
+		counts  bool
+	}{
+		"both commits":                {rebased(), "Backport of aaaaaaa and bbbbbbb from main", true},
+		"the first of two":            {rebased(), "Backport of aaaaaaa from main", false},
+		"the last of two":             {rebased(), "Backport of bbbbbbb from main", false},
+		"its commit, before a squash": {one, "(cherry picked from commit " + second + ")", true},
+		"that, before it was opened":  {newer, "(cherry picked from commit " + second + ")", false},
+		"what it lands again":         {relanded, "(cherry picked from commit " + second + ")", false},
+		"a mention of that":           {one, "Fixes: " + second, false},
+	} {
+		_, counts, err := relate(t.Context(), &hub{}, 0, changeOf(c.landing, nil), Query{Original: c.landing.Pull}, pullBy("lead", "x", "Fix", c.body))
+
+		assert.Check(t, err == nil && counts == c.counts, name)
 	}
 }
 

@@ -155,6 +155,28 @@ func (c change) namedBy(s statement) bool {
 		namesHash(s.copies.hashes, c.merged.Hash) || slices.ContainsFunc(c.versions[0].parts, named)
 }
 
+// wholeIn reports whether the hashes in a pull request name the merged commit, or every commit of one version.
+// A change that is landed again has commits and origins in common with its first landing, whose backports are not its own.
+func (c change) wholeIn(pull forge.Pull, hashes []string) bool {
+	unnamed := func(p part) bool {
+		named := func(twin string) bool { return namesHash(hashes, git.Hash(twin)) && !strings.Contains(p.Message, twin) }
+		return !namesHash(hashes, p.Hash) && !slices.ContainsFunc(p.twins, named)
+	}
+	whole := func(v version) bool { return len(v.parts) > 0 && !slices.ContainsFunc(v.parts, unnamed) }
+	return namesHash(hashes, c.merged.Hash) || !pull.CreatedAt.Before(c.landing.Pull.CreatedAt) && slices.ContainsFunc(c.versions, whole)
+}
+
+// firstHashes returns hashes of which any that satisfy wholeIn name one.
+func (c change) firstHashes() []string {
+	hashes := []string{string(c.merged.Hash)}
+	for _, v := range c.versions {
+		if len(v.parts) > 0 {
+			hashes = append(append(hashes, string(v.parts[0].Hash)), v.parts[0].twins...)
+		}
+	}
+	return hashes
+}
+
 // newerThan reports whether a commit was there before the original was opened, and so was not made from it.
 func (c change) newerThan(s statement) bool {
 	return s.Committer.When.Before(c.landing.Pull.CreatedAt) && !c.namedBy(s)

@@ -104,7 +104,7 @@ func (x *Index) Check(ctx context.Context, o Original, samePatch ...git.Hash) (A
 // related returns, newest first, the pull requests that are backports of a change if their authors count.
 func (x *Index) related(ctx context.Context, ch change) ([]Backport, error) {
 	var places []int
-	for _, k := range append(keysOf(nil, ch.refs), hashKey(ch.merged.Hash)) {
+	for _, k := range keysOf(ch.firstHashes(), ch.refs) {
 		places = append(places, x.pullsBy[k]...)
 	}
 	var found []Backport
