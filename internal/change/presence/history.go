@@ -173,15 +173,28 @@ func (h *History) lastCopy(ctx context.Context, change git.Change, of change) (g
 	for i, at := range slices.Backward(lookalikes) {
 		// A line can be changed back and forth, so another pull request may have had the same patch.
 		s := h.statements[at]
-		anothers := len(s.copies.pulls) > 0 && !shareRef(s.copies.pulls, of.refs) || len(s.copies.hashes) > 0 && of.newerThan(s)
 		switch {
 		case ids[i] == opposite:
 			return "", nil
-		case ids[i] == same && !anothers:
+		case ids[i] == same && !h.isAnothers(s, of):
 			return s.Hash, nil
 		}
 	}
 	return "", nil
+}
+
+// isAnothers reports whether a commit, or the pull request that it merged, says that it is the copy of another change.
+func (h *History) isAnothers(s statement, of change) bool {
+	named, home := slices.Clone(s.copies.pulls), of.landing.Pull.Repo
+	for _, pull := range h.branch.Pulls {
+		if pull.Merged() && pull.MergeCommit == s.Hash {
+			direct, carried := Originals(pull, home, h.checker.NumberInHead(pull))
+			for _, number := range slices.Concat(direct, carried) {
+				named = append(named, forge.RefTo(home, number))
+			}
+		}
+	}
+	return len(named) > 0 && !shareRef(named, of.refs) || len(s.copies.hashes) > 0 && of.newerThan(s)
 }
 
 func joinPaths(edits []git.Edit) string {

@@ -116,3 +116,17 @@ func TestALaterBackportIsHeldWhileAChangeThatItUndoesGoesFirst(t *testing.T) {
 	backports[1].Merge(fakegithub.MergeOptions{})
 	assert.Equal(t, w.repo.Tree(release), w.repo.Tree("main"))
 }
+
+func TestAChangeThatWaitedIsNotUndoneByOneThatOnlyLooksLikeWhatItWaitedFor(t *testing.T) {
+	for name, options := range map[string]fakegithub.MergeOptions{
+		"a merge commit": {Method: fakegithub.MergeCommit}, "a squash without trailers": {Method: fakegithub.Squash, Message: "Fix"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			w := newWorld(t)
+			backport, _ := w.waitingBehindAFix(undoFix())
+			w.merged(fix())
+
+			w.hears(byPullEvent, w.merges(backport, options)).gave("#1 present", "#3 created")
+		})
+	}
+}
