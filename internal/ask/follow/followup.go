@@ -142,18 +142,23 @@ func (f *Follower) gapsAmong(
 		return f.DryRun(ctx, backport.Batch{Pull: pull, Via: backport.ViaFollow, Requests: requests}, record)
 	}
 	before := ask(original, record)
+	// A fix is likeliest while its change soaks, and may be forgotten by the time that arrives.
+	waits := func(to forge.Target) bool {
+		status := before.Find(to).Status
+		return unfinished(record.Find(to)) && status != backport.StatusExists && status != backport.StatusPresent
+	}
 	requests = slices.DeleteFunc(slices.Clone(requests), func(r backport.Request) bool {
 		row := before.Find(r.Target)
 		arrived := row.Status == backport.StatusPresent && row.Cause != ""
 		// The open backport of a reverted change is stopped, and so needs no revert.
-		return !arrived && (link.Reverts || row.Status != backport.StatusExists)
+		return !arrived && (link.Reverts || row.Status != backport.StatusExists && !waits(r.Target))
 	})
 	after := ask(later, nil)
 	var gaps []followup.Gap
 	for _, request := range requests {
 		if after.Find(request.Target).Status == "" {
 			open := before.Find(request.Target).Status == backport.StatusExists
-			gaps = append(gaps, followup.Gap{Link: link, Target: request.Target, Open: open})
+			gaps = append(gaps, followup.Gap{Link: link, Target: request.Target, Open: open, Waits: waits(request.Target)})
 		}
 	}
 	return gaps

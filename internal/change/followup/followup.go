@@ -48,6 +48,7 @@ type Gap struct {
 	Link
 	Target forge.Target
 	Open   bool // the change's backport is not merged yet
+	Waits  bool // the change is asked for, and has no backport yet
 }
 
 var fixesLine = regexp.MustCompile("(?mi)^[ \\t]*Fixes:[ \\t]*(?:commit )?`?([0-9a-f]{7,64})\\b")

@@ -48,6 +48,8 @@ func (l Links) FollowUp(merger string, gaps []followup.Gap) string {
 		}
 		if gap.Open {
 			has = "has an open backport to"
+		} else if gap.Waits {
+			has = "is to be backported to"
 		}
 		lines = append(lines, fmt.Sprintf("- It %s #%d, which %s %s.", verb, gap.Original, has, markdown.Code(gap.Target.String())))
 		if !slices.Contains(targets, gap.Target.String()) {

@@ -186,3 +186,16 @@ func TestABackportIsToldOnceThatAnIncludedPrerequisiteWasReverted(t *testing.T) 
 		w.assertSettled()
 	})
 }
+
+func TestAFixOfAChangeThatSoaksIsToldToo(t *testing.T) {
+	inEachWay(t, pushOrSweep, func(t *testing.T, w *world, how way) {
+		soak := with{"soak": "3d"}
+		original := w.landed("Fix the thing", fix())
+		w.closed(original, soak).gave("#1 waiting")
+		followUp := w.openFollowUp(original)
+
+		w.hears(how, w.squashes(followUp), soak)
+
+		assertContains(t, only(t, said(followUp)), "#1, which is to be backported", "/backport "+release)
+	})
+}
