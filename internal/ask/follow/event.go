@@ -20,7 +20,31 @@ func (f *Follower) Changed(ctx context.Context, pull forge.Pull) (Round, error) 
 		round.Leads = l.sorted()
 		return round, nil
 	}
-	return f.afterEnding(ctx, round, l, originals, pull.Merged())
+	byCommit, err := f.addEndedByCommit(ctx, l, []forge.Pull{pull})
+	if err != nil {
+		return Round{}, err
+	}
+	return f.afterEnding(ctx, round, l, append(originals, byCommit...), pull.Merged())
+}
+
+// addEndedByCommit adds the originals that closed pull requests name by their commits alone, and returns
+// their numbers. One commit need not be all of a change, so they matter only to an original with a row.
+func (f *Follower) addEndedByCommit(ctx context.Context, l leads, closed []forge.Pull) ([]int, error) {
+	finder := &followup.Finder{GitHub: f.GitHub, Repo: l.home, Known: closed}
+	var all []int
+	for _, pull := range closed {
+		if pull.IntoDefault && pull.Repo.Is(l.home) || len(f.newLeads().addBackport(pull)) > 0 {
+			continue
+		}
+		numbers, err := finder.Originals(ctx, presence.Mention{Hashes: presence.Commits(pull)})
+		if err != nil {
+			return nil, fmt.Errorf("cannot find what %s is a backport of: %w", pull.Repo.Reference(pull.Number, l.home), err)
+		}
+		for _, number := range numbers {
+			l.of(number).carriers, all = append(l.of(number).carriers, pull), append(all, number)
+		}
+	}
+	return all, nil
 }
 
 // withCommits adds 0 to a backport's originals if it has ended, and names a commit.
@@ -86,7 +110,11 @@ func (f *Follower) Pushed(ctx context.Context, push Push) (Round, error) {
 		if err != nil {
 			return Round{}, err
 		}
-		ended = append(ended, copied...)
+		byCommit, err := f.addEndedByCommit(ctx, l, push.Merged)
+		if err != nil {
+			return Round{}, err
+		}
+		ended = slices.Concat(ended, copied, byCommit)
 	}
 	if !isTarget && len(ended) == 0 {
 		return round, nil

@@ -42,6 +42,11 @@ func (f *Follower) Sweep(ctx context.Context) (Round, error) {
 			round.Open = append(round.Open, pull)
 		}
 	}
+	if _, err := f.addEndedByCommit(ctx, l, closed); fault.CauseOf(err) == fault.RateLimit {
+		return Round{}, err
+	} else if err != nil {
+		f.Warn(fault.Warning("cannot follow every backport", err))
+	}
 	merged := slices.DeleteFunc(closed, func(p forge.Pull) bool { return !p.Merged() || !p.Repo.Is(l.home) })
 	for _, pull := range merged {
 		if recent := f.mayAsk(pull, round.since); recent || l.byNumber[pull.Number] != nil {

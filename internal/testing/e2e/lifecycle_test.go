@@ -215,3 +215,18 @@ func TestAnOpenBackportOutlivesItsLabelAndIsStillFollowed(t *testing.T) {
 		assertRow(t, original, "merged")
 	})
 }
+
+func TestABackportThatNamesOnlyTheCommitIsFollowedToItsEnd(t *testing.T) {
+	inEachWay(t, everyWay, func(t *testing.T, w *world, how way) {
+		original := w.landed("Fix the thing", fix())
+		backport := w.byHand(release, fakegithub.PullSpec{Title: "Fix", Body: "Backport of " + original.Snapshot().MergeSHA + " from main."})
+		w.closed(original).gave("#1 exists")
+		w.hub.Advance(aMonth)
+
+		w.hears(how, w.merges(backport, fakegithub.MergeOptions{Message: "Fix"}), withDoneLabel).gave("#1 present")
+
+		assertRow(t, original, "merged")
+		assert.Assert(t, hasLabel(original, doneOnRelease))
+		w.assertSettled(withDoneLabel)
+	})
+}
