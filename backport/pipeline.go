@@ -43,6 +43,7 @@ func (p *Pipeline) Run(ctx context.Context, batch Batch, record Record) []Result
 	batch = p.withFreshLabels(ctx, batch, record)
 	tasks := tasksOf(p.Settings, batch, record)
 	reader := p.newReader(ctx, batch.Pull, record, tasks)
+	reader.reverts = batch.Reverts
 	plans := p.newPlanner(reader).plan(ctx, tasks)
 	if p.Settings.DryRun {
 		plans = dryRun(ctx, reader, plans)

@@ -55,6 +55,7 @@ type reader struct {
 	branchName Template
 	original   Pull
 	record     Record
+	reverts    []Commit        // as in [Batch]
 	tips       map[Repo][]Hash // of the targets, which share one fetch
 
 	// What the targets share is looked up once, when first needed.
@@ -116,7 +117,7 @@ func (r *reader) findBaseRevert() (*Commit, error) {
 		return nil, fmt.Errorf("cannot check for a revert on %s: %w", markdown.Code(r.original.Base.Name), err)
 	}
 	l, _ := r.landing() // whatever would pick it reports the error
-	return base.Revert(l), nil
+	return base.Revert(l, r.reverts...), nil
 }
 
 // targetTree fetches the tips of all targets in the plan's repository, and returns the tree of its own.

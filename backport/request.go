@@ -14,6 +14,9 @@ type Batch struct {
 	// Event is what started the run. Its Actor is whoever asked; only a label or milestone has a Kind,
 	// and it has a time only if it was set after the merge.
 	Event Event
+	// Reverts are recent reverts on the base. The Message of one may be its pull request's description,
+	// which can say what the commit does not.
+	Reverts []Commit
 }
 
 // A Request asks that a pull request reach one target.

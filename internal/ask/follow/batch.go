@@ -16,7 +16,7 @@ import (
 // Batch returns the requests of a lead, or nil if it needs nothing. An error is put on the requests.
 // The record is read only if the lead is worth it.
 func (f *Follower) Batch(ctx context.Context, round Round, lead Lead, read func() (backport.Record, error)) *backport.Batch {
-	batch := backport.Batch{Pull: lead.Pull, Via: backport.ViaFollow}
+	batch := backport.Batch{Pull: lead.Pull, Via: backport.ViaFollow, Reverts: round.reverts}
 	if round.sweep {
 		batch.Via = backport.ViaSweep
 	}

@@ -68,7 +68,7 @@ func (f *Follower) Merged(ctx context.Context, pull forge.Pull) (Round, error) {
 	if err != nil {
 		return Round{}, err
 	}
-	round, l := Round{FollowUps: followUps}, f.newLeads()
+	round, l := Round{FollowUps: followUps, reverts: revertsIn(links)}, f.newLeads()
 	reverted, err := f.addReverted(ctx, l, links)
 	if err != nil || len(reverted) == 0 {
 		return round, err
@@ -91,7 +91,7 @@ func (f *Follower) Pushed(ctx context.Context, push Push) (Round, error) {
 	if err != nil {
 		return Round{}, err
 	}
-	round := Round{moved: forge.Target{Branch: push.Branch}, FollowUps: followUps}
+	round := Round{moved: forge.Target{Branch: push.Branch}, FollowUps: followUps, reverts: revertsIn(links)}
 	ended, err := f.addReverted(ctx, l, links)
 	if err != nil {
 		return Round{}, err

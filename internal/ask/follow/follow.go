@@ -67,6 +67,8 @@ type Round struct {
 	// ended are the originals whose backport may have ended, so that what waits for them can go on.
 	// Any commit without a pull request is 0.
 	ended map[int]bool
+	// reverts are the texts in which the base's new commits revert something.
+	reverts []git.Commit
 	// listed has every open pull request into the targets that the round is about.
 	listed map[forge.Ref]bool
 }

@@ -37,6 +37,16 @@ func (l leads) addCarriedReverts(open []forge.Pull, links []followup.Link) {
 	}
 }
 
+func revertsIn(links []followup.Link) []git.Commit {
+	var texts []git.Commit
+	for _, link := range links {
+		if link.Reverts {
+			texts = append(texts, link.Commit)
+		}
+	}
+	return texts
+}
+
 func sameCommit(a, b string) bool { return strings.HasPrefix(a, b) || strings.HasPrefix(b, a) }
 
 // addCommit passes over a backport that names a pull request too, since that one is followed.

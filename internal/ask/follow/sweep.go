@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/org/backport-action/internal/ask/target"
+	"github.com/org/backport-action/internal/change/followup"
 	"github.com/org/backport-action/internal/change/presence"
 	"github.com/org/backport-action/internal/fault"
 	"github.com/org/backport-action/internal/forge"
@@ -55,7 +56,8 @@ func (f *Follower) Sweep(ctx context.Context) (Round, error) {
 		}
 	}
 
-	round.FollowUps, err = f.sweepBases(ctx, l, open, merged, round.since)
+	links, followUps, err := f.sweepBases(ctx, l, open, merged, round.since)
+	round.FollowUps, round.reverts = followUps, revertsIn(links)
 	if fault.CauseOf(err) == fault.RateLimit {
 		return Round{}, err
 	} else if err != nil {
@@ -102,9 +104,11 @@ func (f *Follower) listAll(ctx context.Context, since time.Time) (open, closed [
 	return open, closed, nil
 }
 
-// sweepBases marks the leads that recent commits of the default branch revert, and returns the follow-ups.
+// sweepBases marks the leads that recent commits of the default branch revert, and returns the links and follow-ups.
 // On other bases, only the text of a merged pull request is read.
-func (f *Follower) sweepBases(ctx context.Context, l leads, open, merged []forge.Pull, since time.Time) ([]Sequel, error) {
+func (f *Follower) sweepBases(
+	ctx context.Context, l leads, open, merged []forge.Pull, since time.Time,
+) ([]followup.Link, []Sequel, error) {
 	limit := fewCommits
 	for _, lead := range l.byNumber {
 		if lead.unfinished || len(lead.backports) > 0 {
@@ -112,15 +116,15 @@ func (f *Follower) sweepBases(ctx context.Context, l leads, open, merged []forge
 		}
 	}
 	if len(l.byNumber) == 0 && len(merged) == 0 && !slices.ContainsFunc(open, presence.NamesCommit) {
-		return nil, nil
+		return nil, nil, nil
 	}
 	base, err := f.Finder.DefaultBranch(ctx)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	commits, err := f.GitHub.RecentCommits(ctx, l.home, base, since, limit)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	slices.Reverse(commits)
 	recent := slices.DeleteFunc(slices.Clone(merged), func(p forge.Pull) bool { return p.MergedAt.Before(since) })
@@ -132,7 +136,7 @@ func (f *Follower) sweepBases(ctx context.Context, l leads, open, merged []forge
 			lead.reverted = lead.reverted || link.Reverts && (link.Original == number || link.Original == 0 && !link.OfCommits)
 		}
 	}
-	return followUps, err
+	return links, followUps, err
 }
 
 // shortOfCalls returns the error that ends a sweep, once it is near the rate limit.

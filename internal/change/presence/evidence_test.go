@@ -343,3 +343,20 @@ func TestARevertThatOnlyMentionsAChangeLeavesItInPlace(t *testing.T) {
 		assert.Check(t, (revert != nil) == reverts, subject)
 	}
 }
+
+func TestADescriptionTellsOfARevertWhereTheCommitsDoNot(t *testing.T) {
+	var (
+		undo    = git.Commit{Hash: "1111111", Message: "Undo\n\nThis reverts commit " + first}
+		merged  = git.Commit{Hash: "2222222", Message: "Merge pull request #5 from mia/undo"}
+		again   = git.Commit{Hash: "3333333", Message: "Again\n\nThis reverts commit 1111111."}
+		vague   = git.Commit{Hash: "4444444", Message: "Go on (#6)"}
+		texts   = []git.Commit{{Hash: "2222222", Message: "Go back\n\nReverts #1"}, {Hash: "4444444", Message: "Go on\n\nReverts #5"}}
+		reverts = func(commits ...git.Commit) bool {
+			return Base{commits}.Revert(squashed("Fix it (#1)"), texts...) != nil
+		}
+	)
+	assert.Check(t, reverts(merged))
+	assert.Check(t, !reverts(merged, vague))
+	assert.Check(t, !reverts(undo, merged, again))
+	assert.Check(t, !reverts(vague))
+}

@@ -103,8 +103,30 @@ func (c *Checker) ReadBase(ctx context.Context, original forge.Pull, tip git.Has
 }
 
 // Revert returns the commit that reverted the change on its base, or nil if none did or that was undone.
-func (b Base) Revert(l source.Landing) *git.Commit {
+// The texts are other messages for some of its commits, since a squash may keep no more than a title of
+// its pull request. They count only where the commits themselves say nothing of the change.
+func (b Base) Revert(l source.Landing, texts ...git.Commit) *git.Commit {
+	t := b.trace(l)
+	if len(texts) > 0 && len(t.reverts)+len(t.pieces) == 0 {
+		t = b.described(texts).trace(l)
+	}
+	return t.revert()
+}
+
+func (b Base) trace(l source.Landing) *trace {
 	t := newTrace(changeOf(l, nil))
 	t.inherited = true
-	return t.follow(readAll(b.commits, l.Pull.Repo), nil).revert()
+	return t.follow(readAll(b.commits, l.Pull.Repo), nil)
+}
+
+// described adds to each commit's message what its texts say that it reverts.
+func (b Base) described(texts []git.Commit) Base {
+	commits := slices.Clone(b.commits)
+	for _, text := range texts {
+		if at := slices.IndexFunc(commits, func(c git.Commit) bool { return c.Hash == text.Hash }); at >= 0 {
+			said := slices.Concat(revertedPull.FindAllString(text.Message, -1), revertedCommit.FindAllString(text.Message, -1))
+			commits[at].Message += "\n\n" + strings.Join(said, "\n")
+		}
+	}
+	return Base{commits}
 }

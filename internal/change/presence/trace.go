@@ -243,7 +243,7 @@ func (t *trace) mergesPartial(s statement) bool {
 
 func (t *trace) undoesRevert(s, revert statement) bool {
 	var refs []forge.Ref
-	if number := forge.SquashNumber(revert.Subject()); number != 0 {
+	if number := forge.MergeNumber(revert.Subject()); number != 0 {
 		refs = append(refs, forge.RefTo(s.repo, number))
 	}
 	bringsIt := func(merge git.Commit) bool { return t.ancestry.broughtBy(merge)[revert.Hash] }

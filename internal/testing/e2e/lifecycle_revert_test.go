@@ -199,3 +199,51 @@ func TestAFixOfAChangeThatSoaksIsToldToo(t *testing.T) {
 		assertContains(t, only(t, said(followUp)), "#1, which is to be backported", "/backport "+release)
 	})
 }
+
+// takesOut squashes a pull request of which only the description says what it reverts.
+func (w *world) takesOut(reverted *fakegithub.Pull, change fakegithub.Change) (*fakegithub.Pull, news) {
+	revert := w.repo.Open(fakegithub.PullSpec{
+		Title: "chore: go back", Body: "Reverts acme/widget#" + number(reverted), Changes: []fakegithub.Change{change},
+	})
+	return revert, w.merges(revert, fakegithub.MergeOptions{Message: "chore: go back (#" + number(revert) + ")"})
+}
+
+func TestARevertIsKnownByItsDescription(t *testing.T) {
+	inEachWay(t, everyWay, func(t *testing.T, w *world, how way) {
+		original, backport := w.oldBackport(mergingItself)
+		revert, merge := w.takesOut(original, undoFix())
+
+		w.hears(how, merge, mergingItself).gave("#1 skipped")
+
+		assert.Assert(t, !backport.Snapshot().Open)
+		assertNamesRevert(t, only(t, said(backport)), revert)
+		w.assertSettled(mergingItself)
+	})
+}
+
+func TestARevertInADescriptionEndsASoak(t *testing.T) {
+	inEachWay(t, pushOrSweep, func(t *testing.T, w *world, how way) {
+		soak := with{"soak": "3d"}
+		original := w.landed("Fix the thing", fix())
+		w.closed(original, soak).gave("#1 waiting")
+		_, merge := w.takesOut(original, undoFix())
+
+		w.hears(how, merge, soak).gave("#1 skipped")
+		w.sweep(soak)
+		w.hub.Advance(aMonth)
+		w.sweep(soak)
+
+		assert.Equal(t, len(w.repo.OpenedByAPI()), 0)
+	})
+}
+
+func TestARevertInADescriptionIsUndoneByAnother(t *testing.T) {
+	w := newWorld(t)
+	original, backport := w.oldBackport()
+	revert, _ := w.takesOut(original, undoFix())
+	w.takesOut(revert, fix())
+
+	w.sweep()
+
+	assert.Assert(t, backport.Snapshot().Open)
+}
