@@ -101,7 +101,7 @@ func (pl planner) checkOvertaken(ctx context.Context, p plan, onto, picked Tree,
 	tip, err := pl.read.targets.Tip(ctx, t.original.Repo, t.original.Base.Name)
 	var undoing *prereq.Undoing
 	if err == nil && tip != "" && (tip != t.original.MergeCommit || t.original.Stack.Number != 0) {
-		late := prereq.Late{Landing: p.has.Rest, BaseTip: tip, Target: p.has.Branch, Onto: onto, Picked: picked}
+		late := prereq.Late{Landing: p.has.Rest, BaseTip: tip, Target: p.has.Branch, Onto: onto, Picked: picked, Queue: pl.queueOf(p)}
 		undoing, err = pl.resolver.Prerequisites.UndoneBy(ctx, late)
 	}
 	switch {

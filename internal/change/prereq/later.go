@@ -15,6 +15,7 @@ type Late struct {
 	BaseTip      git.Hash
 	Target       presence.Branch
 	Onto, Picked git.Tree // the target's tree, before and after the pick
+	Queue        Queue
 }
 
 // An Undoing is a later change that a target has, and that a pick would take back.
@@ -43,12 +44,21 @@ func (f *Finder) UndoneBy(ctx context.Context, late Late) (*Undoing, error) {
 	}
 	files := fileSet{}
 	files.add(edits...)
+	// A file such as a changelog has many later changes. Only one that the target may have is worth a look-up.
+	named := &locator{missing: m, order: Order{Queue: late.Queue}, numbers: m.target.Named(own.Repo, own.MergedAt)}
+	delete(named.numbers, own.Number)
 	for position := end; position >= 0; position-- {
 		// The original's own commit may have landed later members of its stack too.
 		if position == end && own.Stack.Number == 0 || !files.follow(m.base.edits[position]) {
 			continue
 		}
-		if _, err := m.at(ctx, position); err != nil {
+		worth, err := named.mayBeQueued(ctx, position)
+		if worth || position == end {
+			_, err = m.at(ctx, position)
+		} else if err == nil {
+			_, err = m.hasCommit(ctx, position)
+		}
+		if err != nil {
 			return nil, err
 		}
 		for _, c := range m.had[position] {

@@ -65,17 +65,11 @@ func (m *missing) at(ctx context.Context, position int) ([]*candidate, error) {
 		return found, nil
 	}
 	ctx = forge.WithMeter(ctx, &m.meter)
-	// Most of what the target has can be told from the commit alone, which costs no API call.
-	step := m.base.steps[position]
-	alone := m.alone(step.Commit)
-	guess := alone
-	guess.Pull.Number = forge.SquashNumber(step.Commit.Subject())
 	m.candidates[position] = nil
 	if m.passedOver { // nothing would come of comparing its patch
 		return nil, nil
 	}
-	if has, err := m.has(ctx, guess, forge.MergeNumber(step.Commit.Subject())); has || err != nil {
-		m.had[position] = []*candidate{{landing: guess, newest: position}}
+	if has, err := m.hasCommit(ctx, position); has || err != nil {
 		return nil, err
 	}
 	if !m.spend() {
@@ -86,7 +80,7 @@ func (m *missing) at(ctx context.Context, position int) ([]*candidate, error) {
 		return nil, err
 	}
 	if found == nil {
-		m.candidates[position] = []*candidate{{landing: alone, newest: position}}
+		m.candidates[position] = []*candidate{{landing: m.alone(m.base.steps[position].Commit), newest: position}}
 		return m.candidates[position], nil
 	}
 	var lacking []*candidate
@@ -104,6 +98,18 @@ func (m *missing) at(ctx context.Context, position int) ([]*candidate, error) {
 		m.candidates[i] = lacking
 	}
 	return lacking, nil
+}
+
+// hasCommit tells most of what the target has from the commit alone, which costs no API call.
+func (m *missing) hasCommit(ctx context.Context, position int) (bool, error) {
+	commit := m.base.steps[position].Commit
+	guess := m.alone(commit)
+	guess.Pull.Number = forge.SquashNumber(commit.Subject())
+	has, err := m.has(ctx, guess, forge.MergeNumber(commit.Subject()))
+	if has {
+		m.had[position] = []*candidate{{landing: guess, newest: position}}
+	}
+	return has, err
 }
 
 // alone returns a commit of the base as one without a pull request.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/org/backport-action/internal/change/source"
 	"github.com/org/backport-action/internal/forge"
@@ -56,6 +57,25 @@ func (h *History) Has(ctx context.Context, l source.Landing) (bool, error) {
 		}
 	}
 	return t.followWhole(h.statements, known, h.branch.Pulls).holder() != nil, nil
+}
+
+// Named returns the pull requests of home that the target's commits since a time say they are backports of.
+// With 0, one of them names none, and may be a copy of any.
+func (h *History) Named(home git.Repo, since time.Time) map[int]bool {
+	named := map[int]bool{}
+	for _, s := range h.statements {
+		if s.Committer.When.Before(since) {
+			continue
+		}
+		refs := slices.DeleteFunc(h.originalsOf(s, home), func(ref forge.Ref) bool { return !ref.In(home) })
+		for _, ref := range refs {
+			named[ref.Number] = true
+		}
+		if len(refs) == 0 {
+			named[0] = true
+		}
+	}
+	return named
 }
 
 // CheckPatches looks harder than Check, for a pick that conflicts: it also knows a copy by its patch,
@@ -183,9 +203,15 @@ func (h *History) lastCopy(ctx context.Context, change git.Change, of change) (g
 	return "", nil
 }
 
-// isAnothers reports whether a commit, or the pull request that it merged, says that it is the copy of another change.
+// isAnothers reports whether a commit is said to be the copy of another change.
 func (h *History) isAnothers(s statement, of change) bool {
-	named, home := slices.Clone(s.copies.pulls), of.landing.Pull.Repo
+	named := h.originalsOf(s, of.landing.Pull.Repo)
+	return len(named) > 0 && !shareRef(named, of.refs) || len(s.copies.hashes) > 0 && of.newerThan(s)
+}
+
+// originalsOf returns what a commit, or the pull request that it merged, says that it is a backport of.
+func (h *History) originalsOf(s statement, home git.Repo) []forge.Ref {
+	named := slices.Clone(s.copies.pulls)
 	for _, pull := range h.branch.Pulls {
 		if pull.Merged() && pull.MergeCommit == s.Hash {
 			direct, carried := Originals(pull, home, h.checker.NumberInHead(pull))
@@ -194,7 +220,7 @@ func (h *History) isAnothers(s statement, of change) bool {
 			}
 		}
 	}
-	return len(named) > 0 && !shareRef(named, of.refs) || len(s.copies.hashes) > 0 && of.newerThan(s)
+	return named
 }
 
 func joinPaths(edits []git.Edit) string {

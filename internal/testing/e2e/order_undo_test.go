@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 
 	"gotest.tools/v3/assert"
@@ -128,5 +129,19 @@ func TestAChangeThatWaitedIsNotUndoneByOneThatOnlyLooksLikeWhatItWaitedFor(t *te
 
 			w.hears(byPullEvent, w.merges(backport, options)).gave("#1 present", "#3 created")
 		})
+	}
+}
+
+func TestAChangeThatWaitedLooksUpNoLaterChangeThatTheTargetDoesNotName(t *testing.T) {
+	w := newWorld(t)
+	backport, _ := w.waitingBehindAFix(fixAgain())
+	for _, text := range []string{"a", "b", "c"} {
+		w.open(edit("a.txt", changed{3: "fixed again", 25: text})).Merge(fakegithub.MergeOptions{Method: fakegithub.Rebase})
+	}
+
+	w.hears(byPullEvent, w.squashes(backport)).gave("#1 present", "#3 created")
+
+	for _, call := range w.apiCalls() {
+		assert.Check(t, !strings.HasSuffix(call, "/pulls/4") && !strings.HasSuffix(call, "/pulls/6"), call)
 	}
 }
