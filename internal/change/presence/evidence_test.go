@@ -329,14 +329,17 @@ func TestARevertOfOneCommitOfAMergedBackport(t *testing.T) {
 
 func TestARevertThatOnlyMentionsAChangeLeavesItInPlace(t *testing.T) {
 	for subject, reverts := range map[string]bool{
-		`Revert "Fix it (#1)" (#6)`:                     true,
-		`Revert "[1.0] Fix it (#1) (#5)" (#6)`:          true,
-		`Revert "Test the fix (#1) (#5)" (#6)`:          false,
-		"Revert the cache, since #1 broke it (#6)":      true,
-		"Revert #1 in favour of #5 (#6)":                true,
-		"Revert #5 in favour of #1 (#6)":                false,
-		"Revert the workaround, now that #1 is in (#6)": false,
-		"revert: the workaround, superseded by #1 (#6)": false,
+		`Revert "Fix it (#1)" (#6)`:                               true,
+		`Revert "[1.0] Fix it (#1) (#5)" (#6)`:                    true,
+		`Revert "Test the fix (#1) (#5)" (#6)`:                    false,
+		`Revert "Reworded (#1)"`:                                  true,
+		"Revert \"Another (#1)\"\n\nThis reverts commit fffffff.": false,
+		"Revert \"Fix it (#1)\"\n\nThis reverts commit fffffff.":  true,
+		"Revert the cache, since #1 broke it (#6)":                true,
+		"Revert #1 in favour of #5 (#6)":                          true,
+		"Revert #5 in favour of #1 (#6)":                          false,
+		"Revert the workaround, now that #1 is in (#6)":           false,
+		"revert: the workaround, superseded by #1 (#6)":           false,
 	} {
 		revert := Base{[]git.Commit{{Hash: second, Message: subject}}}.Revert(squashed("Fix it (#1)"))
 

@@ -262,11 +262,12 @@ func (t *trace) undoes(s statement, commits []git.Commit, refs []forge.Ref) bool
 		return true
 	}
 	if r.quotedPulls != nil {
-		// Under other words, an earlier number is only a mention, as in "Test the fix (#1) (#5)".
+		// Under other words, an earlier number is only a mention, as in "Test the fix (#1) (#5)". So is the last
+		// beside another commit's hash: in the copy of a revert, it may be another repository's.
 		words := plainSubject(r.quoted)
 		sameWords := slices.Contains(t.change.subjects, words) ||
 			slices.ContainsFunc(commits, func(c git.Commit) bool { return plainSubject(c.Subject()) == words })
-		return slices.Contains(refs, r.quotedPulls[len(r.quotedPulls)-1]) || sameWords && shareRef(r.quotedPulls, refs)
+		return sameWords && shareRef(r.quotedPulls, refs) || r.hashes == nil && slices.Contains(refs, r.quotedPulls[len(r.quotedPulls)-1])
 	}
 	if r.quoted == "" {
 		return false
