@@ -16,7 +16,7 @@ import (
 )
 
 // addCarriedReverts adds the reverted originals that no open backport is named for, though one holds them:
-// commits, and pull requests that are carried along.
+// commits, pull requests that are carried along, and the first original of a backport of a backport.
 func (l leads) addCarriedReverts(open []forge.Pull, links []followup.Link) {
 	for _, link := range links {
 		if !link.Reverts {
@@ -24,7 +24,8 @@ func (l leads) addCarriedReverts(open []forge.Pull, links []followup.Link) {
 		}
 		reverted, _ := presence.Reverted(link.Commit, l.home)
 		for _, pull := range open {
-			if slices.Contains(presence.Included(pull, l.home), link.Original) {
+			_, carried := presence.Originals(pull, l.home, target.NumberInHead(l.branchName, pull))
+			if slices.Contains(append(carried, presence.Included(pull, l.home)...), link.Original) {
 				lead := l.of(link.Original)
 				lead.reverted, lead.backports = true, append(lead.backports, pull)
 			}

@@ -247,3 +247,22 @@ func TestARevertInADescriptionIsUndoneByAnother(t *testing.T) {
 
 	assert.Assert(t, backport.Snapshot().Open)
 }
+
+func TestABackportOfABackportIsStoppedWhenTheFirstOriginalIsReverted(t *testing.T) {
+	inEachWay(t, pushOrSweep, func(t *testing.T, w *world, how way) {
+		original := w.merged(fix())
+		w.dispatch(original, newer)
+		first := w.backport().Merge(fakegithub.MergeOptions{Method: fakegithub.Rebase})
+		second := w.repo.Pull(w.dispatch(first, release, mergingItself).result().Number)
+		w.sweep(mergingItself)
+		w.hub.Advance(aMonth)
+		revert := w.openRevert(original)
+
+		w.hears(how, w.squashes(revert), mergingItself)
+		w.sweep(mergingItself)
+
+		assert.Assert(t, !hasAutoMerge(second))
+		assertNamesRevert(t, only(t, noticesOn(second)), revert)
+		w.assertSettled(mergingItself)
+	})
+}
