@@ -98,6 +98,8 @@ func (f *Follower) holdsInSweep(
 		return f.presenceHolds(ctx, round, lead, request, row)
 	case row.Status == backport.StatusSkipped: // if it is asked for, a writer may have asked anew
 		return request.Source == target.ByBackport, nil
+	case row.Cause == fault.Order && request.Tip == row.Seen.Tip:
+		return f.waitHolds(ctx, round, row)
 	case row.Status == backport.StatusFailed, row.Status == backport.StatusWaiting, request.Tip != row.Seen.Tip:
 		return false, nil
 	case row.Conflict == nil:
@@ -115,24 +117,41 @@ func (f *Follower) conflictHolds(ctx context.Context, round Round, repo git.Repo
 		return true, nil
 	}
 	// If what it needs is on its way by now, it only has to wait.
-	coming := f.newLeads()
-	var commits []string
-	for _, pull := range round.Open {
-		if f.targetOf(pull).Is(row.Target) {
-			coming.addBackport(pull)
-			commits = append(commits, presence.Commits(pull)...)
-		}
-	}
 	needs := slices.Concat(row.Prerequisites, row.Conflict.Suspects)
-	isComing := func(p backport.Prerequisite) bool {
-		isIt := func(hash string) bool { return strings.HasPrefix(string(p.Commit), hash) }
-		return coming.byNumber[p.Number] != nil || slices.ContainsFunc(commits, isIt)
-	}
-	if len(needs) > 0 && !slices.ContainsFunc(needs, func(p backport.Prerequisite) bool { return !isComing(p) }) {
+	if len(needs) > 0 && len(f.withoutOpenBackport(round, row.Target, needs)) == 0 {
 		return false, nil
 	}
 	atWork, err := f.hasHead(ctx, repo, row.Branch)
 	return !atWork, err
+}
+
+// waitHolds is for a request that waits for earlier changes, and whose target has not moved. It holds while
+// each of them has an open backport, or waits itself.
+func (f *Follower) waitHolds(ctx context.Context, round Round, row backport.Result) (bool, error) {
+	for _, earlier := range f.withoutOpenBackport(round, row.Target, row.Prerequisites) {
+		if earlier.Number == 0 {
+			return false, nil
+		}
+		if record, err := f.Records(ctx, earlier.Number); err != nil || !record.Find(row.Target).Pending() {
+			return false, err
+		}
+	}
+	return len(row.Prerequisites) > 0, nil
+}
+
+func (f *Follower) withoutOpenBackport(round Round, to forge.Target, changes []backport.Prerequisite) []backport.Prerequisite {
+	coming := f.newLeads()
+	var commits []string
+	for _, pull := range round.Open {
+		if f.targetOf(pull).Is(to) {
+			coming.addBackport(pull)
+			commits = append(commits, presence.Commits(pull)...)
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(changes), func(p backport.Prerequisite) bool {
+		isIt := func(hash string) bool { return strings.HasPrefix(string(p.Commit), hash) }
+		return coming.byNumber[p.Number] != nil || slices.ContainsFunc(commits, isIt)
+	})
 }
 
 // hasHead reports whether a backport's branch exists. One list serves all of a repository's.

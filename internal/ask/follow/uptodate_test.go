@@ -37,10 +37,11 @@ func (moved) Branches(context.Context, git.Repo, string) ([]forge.Branch, error)
 }
 
 type question struct {
-	round Round
-	lead  Lead
-	row   backport.Result
-	tip   git.Hash
+	round   Round
+	lead    Lead
+	row     backport.Result
+	tip     git.Hash
+	earlier backport.Result // the row of what it waits for
 }
 
 func TestWhichRowsStillHold(t *testing.T) {
@@ -58,6 +59,7 @@ func TestWhichRowsStillHold(t *testing.T) {
 		return func(q *question) { q.round = Round{moved: v1, ended: map[int]bool{ended: true}} }
 	}
 	at := func(tip git.Hash) func(*question) { return func(q *question) { q.tip = tip } }
+	behind := func(row backport.Result) func(*question) { return func(q *question) { q.earlier = row } }
 	pushedTo := func(q *question) {
 		q.lead.backports = []forge.Pull{open}
 		q.lead.backports[0].Head.Tip = "pushed"
@@ -85,7 +87,10 @@ func TestWhichRowsStillHold(t *testing.T) {
 		"soaking":                       {soaks, changes{at("here")}, true},
 		"soaked":                        {soaks, changes{func(q *question) { q.lead.Pull.MergedAt = noon.Add(-time.Hour) }}, false},
 		"failed":                        {backport.Result{Status: backport.StatusFailed}, nil, false},
-		"waiting, in the sweep":         {waits, nil, false},
+		"waiting for what has ended":    {waits, nil, false},
+		"waiting for one that waits":    {waits, changes{behind(soaks)}, true},
+		"waiting, and the target moved": {waits, changes{behind(soaks), at("elsewhere")}, false},
+		"waiting for a conflict":        {waits, changes{behind(conflict)}, false},
 
 		"what it waits for has ended":  {waits, changes{onEvent(4)}, false},
 		"something else has ended":     {waits, changes{onEvent(5), at("here")}, true},
@@ -104,6 +109,8 @@ func TestWhichRowsStillHold(t *testing.T) {
 			change(&q)
 		}
 		f := &Follower{Settings: backport.Settings{Repo: widget, Soak: time.Hour}, GitHub: moved{}, Now: func() time.Time { return noon }}
+		q.earlier.Target = v1
+		f.Records = func(context.Context, int) (backport.Record, error) { return backport.Record{q.earlier}, nil }
 		requests := []backport.Request{{Target: v1, Tip: q.tip}}
 
 		assert.NilError(t, f.markUpToDate(t.Context(), q.round, q.lead, backport.Record{q.row}, requests))

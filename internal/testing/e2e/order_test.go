@@ -221,3 +221,18 @@ func TestAnEmptyPickIsTakenUpAgainWhenWhatItUndoesIsAskedForLater(t *testing.T) 
 		})
 	}
 }
+
+func TestAChainThatWaitsCostsTheSweepNoGitUntilItsHeadEnds(t *testing.T) {
+	w := newWorld(t)
+	for _, text := range []string{"one", "two", "three", "four"} {
+		w.landed("Write "+text, edit("a.txt", changed{3: text}))
+	}
+	w.sweep()
+	w.hub.Advance(aMonth)
+
+	w.sweep().gave("#2 waiting", "#3 waiting", "#4 waiting")
+	assert.Equal(t, len(w.gitRequests())+len(w.writes()), 0)
+	assert.Assert(t, len(w.apiCalls()) <= 4+15, "%q", w.apiCalls())
+
+	w.hears(bySweep, w.closes(w.backport())).gave("#1 skipped", "#2 conflict", "#3 conflict", "#4 conflict")
+}
