@@ -84,7 +84,7 @@ func (s *mergeSearch) lookUp(ctx context.Context) error {
 	if err := together(reads); err != nil {
 		return err
 	}
-	if slices.ContainsFunc(first, func(p forge.Pull) bool { return p.MergeCommit == s.tip().Hash && s.pushMerged(p) }) {
+	if slices.ContainsFunc(first, s.isWholePush) {
 		return s.readStacks(ctx)
 	}
 
@@ -102,6 +102,13 @@ func (s *mergeSearch) lookUp(ctx context.Context) error {
 		return err
 	}
 	return s.readUnlinked(ctx)
+}
+
+// isWholePush takes a pull request of the oldest commit. With a merge commit, that may be older than other merges.
+func (s *mergeSearch) isWholePush(pull forge.Pull) bool {
+	own := s.merged[pull.Number].Commits // 0 if it is not known
+	hasOthers := own > 0 && len(s.commits) > own+1 && pull.Stack.Number == 0
+	return pull.MergeCommit == s.tip().Hash && s.pushMerged(pull) && !hasOthers
 }
 
 // readUnlinked finds merges without the links from their commits: in the list of closed pull requests,

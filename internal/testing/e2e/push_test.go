@@ -167,3 +167,19 @@ func TestALateRepeatOfALargePushStillFindsItsPullRequests(t *testing.T) {
 
 	assert.Equal(t, len(w.run(push, with{"dry_run": "true"}).results), 5)
 }
+
+func TestAPushServesEveryMergeCommitThoughTheLastHasTheOldestCommit(t *testing.T) {
+	w := newWorld(t)
+	before := w.repo.SHA("main")
+	older := w.openAsking(adding("older"))
+	w.hub.Advance(time.Hour)
+	newer := w.openAsking(adding("newer"))
+	for _, pull := range []*fakegithub.Pull{newer, older} { // as a merge queue may
+		w.hub.Advance(time.Hour)
+		pull.Merge(fakegithub.MergeOptions{Method: fakegithub.MergeCommit})
+	}
+
+	event := fakerunner.Push(w.repo, fakerunner.PushSpec{Before: before, ByDate: true})
+
+	assert.DeepEqual(t, w.run(event).inTurn(), []string{"#2 created", "#1 created"})
+}

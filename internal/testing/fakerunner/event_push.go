@@ -2,6 +2,7 @@ package fakerunner
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/google/go-github/v62/github"
@@ -21,6 +22,7 @@ type PushSpec struct {
 	After   string // a revision; default: where Ref is now
 	Deleted bool   // Ref is gone, and After does not count
 	CutTo20 bool   // list only the newest 20 commits
+	ByDate  bool   // list the commits by their dates, and not along the history
 	Sender  string // default: fakegithub.Maintainer
 }
 
@@ -63,6 +65,9 @@ func Push(repo *fakegithub.Repo, spec PushSpec) Event {
 	payload.HeadCommit = pushedCommit(repo.Log(after + "^!")[0])
 	if !strings.HasPrefix(ref, tags) {
 		commits := repo.Log(cmp.Or(spec.Before, heads+repo.DefaultBranch) + ".." + after)
+		if spec.ByDate {
+			slices.SortStableFunc(commits, func(a, b fakegithub.Commit) int { return a.CommitDate.Compare(b.CommitDate) })
+		}
 		if spec.CutTo20 {
 			commits = commits[max(0, len(commits)-cutCommits):]
 		}
