@@ -71,7 +71,9 @@ func judgeOpen(p plan, b openBackport) plan {
 		p.current = &b
 		return p
 	case b.conflicted:
-		return stillConflicts(p, b.Pull)
+		p = stillConflicts(p, b.Pull)
+		p.result.Conflict.Resolvable = false // that would replace a person's commits
+		return p
 	case !b.merges && recorded.Number == b.Number && recorded.Status == StatusConflict && !had:
 		p = p.linkedTo(b.Pull).ended(StatusConflict, "", recorded.Reason)
 		p.result.Conflict, p.result.Prerequisites = recorded.Conflict, recorded.Prerequisites

@@ -74,10 +74,10 @@ func judgeRepicked(p plan, b openBackport) plan {
 		}
 		return planSuperseded(p, b)
 	case status == StatusWaiting && b.conflicted:
-		return stillConflicts(p, b.Pull)
+		return keepDraft(stillConflicts(p, b.Pull), b)
 	case p.create == nil && b.conflicted: // it merges, so its markers are as good as new ones
 		p.result.Conflict.Drafted = true
-		return p.ended(StatusExists, "", reasonDraft)
+		return keepDraft(p.ended(StatusExists, "", reasonDraft), b)
 	case p.create == nil:
 		p.stop = &stopping{backport: b.Pull}
 		if status == StatusConflict {
@@ -98,6 +98,16 @@ func judgeRepicked(p plan, b openBackport) plan {
 	}
 	p.result.Status = StatusExists
 	return p
+}
+
+// keepDraft sets the extras that the run which opened our untouched conflict draft may have left undone.
+func keepDraft(p plan, b openBackport) plan {
+	if p.complete = pendingOf(p, b); p.complete == nil {
+		return p
+	}
+	expected := b.Pull
+	expected.Labels = []string{forge.LabelConflict}
+	return p.leaving(expected)
 }
 
 // judgeConflict records what became of a pick that stopped. It leaves the plan undecided if there is work to push.

@@ -206,8 +206,8 @@ func TestWhatBecomesOfABackportThatIsPickedAgain(t *testing.T) {
 		"empty":                   {judgeEmpty(start, pick.Series{}), clean, "present close comment stop"},
 		"a conflict":              {conflicts(), clean, "conflict conflicted stop"},
 		"it must wait":            {waits, clean, "waiting order comment stop"},
-		"a draft still conflicts": {conflicts(), draft, "exists conflicted"},
-		"a draft must wait":       {waits, draft, "exists conflicted"},
+		"a draft still conflicts": {conflicts(), draft, "exists complete conflicted"},
+		"a draft must wait":       {waits, draft, "exists complete conflicted"},
 	} {
 		assert.Check(t, is.Equal(gist(judgeRepicked(c.pick, c.backport)), c.want), name)
 	}
