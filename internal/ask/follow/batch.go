@@ -49,7 +49,8 @@ func (f *Follower) fill(
 	}
 	if lead.recent && !lead.unfinished {
 		batch.Requests = f.Finder.Own(ctx, lead.Pull)
-		lead.recent, err = f.askedSince(ctx, lead.Pull, len(batch.Requests) > 0, round.since)
+		news := len(batch.Requests) > 0 && !allOpen(lead, batch.Requests, read)
+		lead.recent, err = f.askedSince(ctx, lead.Pull, news, round.since)
 		if err != nil || !lead.recent && len(lead.backports)+len(lead.carriers) == 0 {
 			return false, err
 		}
@@ -84,6 +85,16 @@ func needsRun(r backport.Request) bool { return !r.UpToDate }
 
 func withdraws(round Round, batch backport.Batch, record backport.Record) bool {
 	return round.sweep && len(batch.Withdrawn(record)) > 0
+}
+
+// allOpen reports whether each request's row has an open backport. Those are followed whenever they were
+// asked for, which saves the call that would tell.
+func allOpen(lead Lead, requests []backport.Request, read func() (backport.Record, error)) bool {
+	if len(lead.backports) == 0 {
+		return false
+	}
+	record, _ := read() // it repeats its error when asked again
+	return !slices.ContainsFunc(requests, func(r backport.Request) bool { return !hasOpenBackport(record.Find(r.Target)) })
 }
 
 // askedSince tells a new request from any other update, such as a comment on an old pull request.

@@ -57,3 +57,19 @@ func TestASweepWithNothingNewReadsOnlyTheStatusComments(t *testing.T) {
 		w.repo.Commit("main", adding(fmt.Sprint("elsewhere", limit)))
 	}
 }
+
+// The end of its soak updates an old pull request, as a new label would.
+func TestABackportThatWasOpenedAfterALongSoakCostsASweepOneCall(t *testing.T) {
+	w := newWorld(t, release)
+	soak := with{"soak": "3d"}
+	const all = 12
+	for i := range all {
+		w.mergedAsking(adding(fmt.Sprint("open", i)))
+	}
+	w.sweep(soak)
+	w.hub.Advance(73 * time.Hour)
+	w.sweep(soak)
+
+	assert.Equal(t, len(w.sweep(soak).results), all)
+	assert.Assert(t, len(w.apiCalls()) <= all+15, "%q", w.apiCalls())
+}
