@@ -142,6 +142,10 @@ func (pl planner) resolve(ctx context.Context, p plan, stopped pick.Series, requ
 	} else if len(awaited) > 0 {
 		return judgeAwaited(p, awaited)
 	}
+	// Commits that cancel out may each conflict, and add up to nothing once they are settled.
+	if work.Kind == seal.Settled && work.Series.Tree == request.Onto && len(p.carried) == 0 {
+		return judgeEmpty(p, work.Series)
+	}
 	p = judgeConflict(p, request.Landing, stopped, work)
 	if p.result.Conflict != nil {
 		p = pl.noteConflict(ctx, p, work, request.Known != nil)

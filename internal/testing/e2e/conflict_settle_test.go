@@ -141,3 +141,13 @@ func TestAnUnknownNameInAnyCommitKeepsAConflictUnsettled(t *testing.T) {
 
 	assert.DeepEqual(t, run.result().Conflicts, []string{"a.txt"})
 }
+
+func TestCommitsThatCancelOutOnceSettledOpenNoBackport(t *testing.T) {
+	w := newWorld(t)
+	w.repo.Commit(release, edit("a.txt", changed{4: "release"}))
+	pull := w.open(fix(), undoFix()).Merge(fakegithub.MergeOptions{Method: fakegithub.Rebase})
+
+	w.dispatch(pull, release, applying).ended(0, statuses{release: "present"})
+
+	assert.Equal(t, len(w.repo.OpenedByAPI()), 0)
+}
