@@ -37,12 +37,9 @@ func (q queue) Numbers(ctx context.Context) (map[int]bool, error) {
 		if other.Open && other.Number != q.own && presence.NamesCommit(other) && q.read.presence.NumberInHead(other) == 0 {
 			numbers[0] = true
 		}
-		if other.Open {
-			direct, carried := presence.Originals(other, original.Repo, q.read.presence.NumberInHead(other))
-			for _, number := range slices.Concat(direct, carried) {
-				numbers[number] = true
-			}
-		}
+	}
+	for _, number := range slices.Concat(q.read.presence.OpenOriginals(q.target, original.Repo)) {
+		numbers[number] = true
 	}
 	if q.records == nil {
 		return numbers, nil

@@ -66,12 +66,11 @@ func (r *reader) changeOf(ctx context.Context, open Pull) (Change, error) {
 // forkedChangeOf also returns the commit at which it left.
 func (r *reader) forkedChangeOf(ctx context.Context, open Pull) (Change, Hash, error) {
 	forkPoint, err := r.github.MergeBase(ctx, open)
-	if err == nil {
-		err = r.git.Fetch(ctx, open.Repo, 1, forkPoint, open.Head.Tip)
+	if err != nil {
+		return Change{}, "", err
 	}
-	before, _ := r.git.Commit(forkPoint)
-	after, _ := r.git.Commit(open.Head.Tip)
-	return Change{Repo: open.Repo, Old: before.Tree, New: after.Tree}, forkPoint, err
+	change, err := r.source.OpenChange(ctx, open, forkPoint)
+	return change, forkPoint, err
 }
 
 // holdsConflict looks for markers. A conflict over a binary, deleted or renamed file has none: that is

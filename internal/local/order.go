@@ -51,13 +51,8 @@ type openBackports struct {
 
 func (q openBackports) Numbers(context.Context) (map[int]bool, error) {
 	numbers := map[int]bool{}
-	for _, open := range q.f.has.Branch.Pulls {
-		if open.Open {
-			direct, carried := presence.Originals(open, q.f.backport.Original.Repo, q.f.presence.NumberInHead(open))
-			for _, number := range slices.Concat(direct, carried) {
-				numbers[number] = true
-			}
-		}
+	for _, number := range slices.Concat(q.f.presence.OpenOriginals(q.f.has.Branch, q.f.backport.Original.Repo)) {
+		numbers[number] = true
 	}
 	return numbers, nil
 }
@@ -86,10 +81,8 @@ func (q openBackports) Place(ctx context.Context, l source.Landing) (prereq.Plac
 
 func (q openBackports) ChangeOf(ctx context.Context, open forge.Pull) (git.Change, error) {
 	fork, err := q.r.GitHub.MergeBase(ctx, open)
-	if err == nil {
-		err = q.r.Git.Fetch(ctx, open.Repo, 1, fork, open.Head.Tip)
+	if err != nil {
+		return git.Change{}, err
 	}
-	before, _ := q.r.Git.Commit(fork)
-	after, _ := q.r.Git.Commit(open.Head.Tip)
-	return git.Change{Repo: open.Repo, Old: before.Tree, New: after.Tree}, err
+	return q.f.presence.Source.OpenChange(ctx, open, fork)
 }

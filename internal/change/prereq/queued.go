@@ -39,13 +39,9 @@ func (f *Finder) newLocator(ctx context.Context, o Order, numbers map[int]bool) 
 		return nil, err
 	}
 	m.open = map[int]bool{}
-	for _, pull := range o.Target.Pulls {
-		if pull.Open {
-			direct, _ := presence.Originals(pull, o.Landing.Pull.Repo, f.Presence.NumberInHead(pull))
-			for _, number := range direct {
-				m.open[number] = true
-			}
-		}
+	direct, _ := f.Presence.OpenOriginals(o.Target, o.Landing.Pull.Repo)
+	for _, number := range direct {
+		m.open[number] = true
 	}
 	return &locator{missing: m, order: o, numbers: numbers}, nil
 }

@@ -182,6 +182,17 @@ func Originals(pull forge.Pull, home git.Repo, numberInHead int) (direct, others
 	return nil, nil
 }
 
+// OpenOriginals is [Originals] for all of a branch's open pull requests.
+func (c *Checker) OpenOriginals(b Branch, home git.Repo) (direct, others []int) {
+	for _, pull := range b.Pulls {
+		if pull.Open {
+			its, carried := Originals(pull, home, c.NumberInHead(pull))
+			direct, others = append(direct, its...), append(others, carried...)
+		}
+	}
+	return direct, others
+}
+
 // IncludesNote starts the note in which a backport of ours names the prerequisites that it includes.
 const IncludesNote = "**This also includes "
 

@@ -73,6 +73,14 @@ func (f *Finder) Find(ctx context.Context, pull forge.Pull) (Landing, error) {
 	return l, err
 }
 
+// OpenChange returns what an open pull request changes, given the commit at which it left its base.
+func (f *Finder) OpenChange(ctx context.Context, open forge.Pull, fork git.Hash) (git.Change, error) {
+	err := f.Git.Fetch(ctx, open.Repo, 1, fork, open.Head.Tip)
+	before, _ := f.Git.Commit(fork)
+	after, _ := f.Git.Commit(open.Head.Tip)
+	return git.Change{Repo: open.Repo, Old: before.Tree, New: after.Tree}, err
+}
+
 func unclearLanding(pull forge.Pull) error {
 	return fault.New(fault.Refused, fmt.Sprintf("#%d reached its base without a merge of its own, "+
 		"and its commits are not a plain line, so what it landed cannot be told exactly. "+
